@@ -1,0 +1,1 @@
+"""The Ray session and the resources it offers."""

@@ -1,0 +1,16 @@
+"""justirec turns raw reviews into one short, true, personal sentence on why an item suits a user."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+__all__ = ["Justifier", "JustirecError", "Labeller", "read_reviews"]
+
+# Loaded on first use, so that `justirec --help` does not wait for torch.
+_MODULES = {"Justifier": "justifier", "JustirecError": "errors", "Labeller": "labeller", "read_reviews": "text.readers"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'justirec' has no attribute {name!r}")
+    return getattr(import_module(f"justirec.{_MODULES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Fine-grained aspects and what reviewers think of them."""

@@ -1,0 +1,1 @@
+"""Telling good justifications from other EDUs."""

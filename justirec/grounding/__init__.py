@@ -1,0 +1,1 @@
+"""Keeping answers to what an item's reviews support."""

@@ -1,0 +1,1 @@
+"""Review and item files, as people bring them."""

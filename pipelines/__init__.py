@@ -1,0 +1,1 @@
+"""Batch stages on Ray Data."""

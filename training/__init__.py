@@ -1,0 +1,1 @@
+"""One Ray Train loop, and what each kind of model feeds it."""
