@@ -1,0 +1,89 @@
+"""What every format is read into."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Any, NamedTuple, TextIO
+
+from justirec.errors import JustirecError
+
+MAX_LINE_CHARS = 16_000_000
+MAX_TEXT_CHARS = 100_000
+
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
+
+
+class Reason(StrEnum):
+    """Why a row was not used."""
+
+    MALFORMED = "malformed line"
+    WIDTH = "wrong number of fields"
+    ENCODING = "wrong encoding"
+    HEADER = "repeated header"
+    NO_TEXT = "no text"
+    EMPTY_TEXT = "empty text"
+    NAN_TEXT = "text is NaN"
+    NESTED_TEXT = "text is a list or object"
+    LONG_TEXT = f"text over the limit of {MAX_TEXT_CHARS:,} characters"
+    NO_ITEM = "no item id"
+
+
+class Row(NamedTuple):
+    line: int
+    fields: dict[str, Any] | Reason
+    raw: str
+
+
+def bounded_lines(text: TextIO) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARS + 1), ""), 1):
+        if len(line) > MAX_LINE_CHARS:
+            raise JustirecError(f"line {number} is over the limit of {MAX_LINE_CHARS:,} characters")
+        yield number, line
+
+
+def is_undecoded(raw: str) -> bool:
+    """Files are decoded with surrogateescape, so that a bad byte costs only its own row."""
+    return not raw.isascii() and bool(_UNDECODED.search(raw))
+
+
+class Tally:
+    """Rows used and rejected so far."""
+
+    def __init__(self) -> None:
+        self.used = 0
+        self.rejects: Counter[Reason] = Counter()
+        self._first_lines: dict[Reason, int] = {}
+
+    def reject(self, line: int, reason: Reason) -> None:
+        self.rejects[reason] += 1
+        self._first_lines.setdefault(reason, line)
+
+    def check(self) -> None:
+        if self.rejects.total() > self.used:
+            raise JustirecError(str(self))
+        if not self.used:
+            raise JustirecError("the file is empty, or has only a header")
+
+    def __str__(self) -> str:
+        [(reason, count)] = self.rejects.most_common(1)
+        advice = "; name the encoding with --encoding" if reason is Reason.ENCODING else ""
+        return (
+            f"{self.rejects.total():,} of {self.used + self.rejects.total():,} rows rejected; the commonest reason is "
+            f"{reason.value!r} ({count:,}, first at line {self._first_lines[reason]}){advice}"
+        )
+
+
+def head_of(rows: Iterator[Row]) -> list[Row]:
+    """Enough rows to tell the columns by. At least one of them is readable."""
+    head, size, tally = [], 0, Tally()
+    for row in rows:
+        head.append(row)
+        size += len(row.raw)
+        if isinstance(row.fields, Reason):
+            tally.reject(row.line, row.fields)
+        if len(head) == 1000 or size > MAX_LINE_CHARS:
+            break
+    if tally.rejects.total() == len(head):
+        tally.check()
+    return head
