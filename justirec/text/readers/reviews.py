@@ -75,7 +75,7 @@ class ReviewFile:
             tally.check()
             converter.check_scale()
             if reviews or rejects:
-                yield take(stored.size())
+                yield take(self.location.info().size)
 
     def _is_known(self, column: str) -> bool:
         return REVIEW_FIELDS.is_known(column, [name for name in self._chosen.values() if name])
