@@ -15,7 +15,7 @@ _CODE = re.compile(r"<(script|style)\b[^<>]*+>(?:(?!</?\1).)*+</\1>", re.IGNOREC
 _AMAZON_LINK = re.compile(r"\[\[(?:VIDEOID|ASIN):\w*+ ?((?:(?!\[\[|\]\]).)*+)\]\]")
 # The semicolon is required, or "cut&copy" would become "cut©". Dumps often escape twice.
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,32};)")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff]")
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\u2028\u2029]")
 

@@ -1,7 +1,7 @@
 """Which column of a file holds which field."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from justirec.errors import JustirecError
@@ -14,11 +14,16 @@ class Fields:
     synonyms: dict[str, str]
 
     def candidates(self, field: str, columns: Collection[str]) -> list[str]:
-        return [column for name in self.synonyms[field].split() for column in columns if _key(column) == _key(name)]
+        names = [_key(name) for name in self.synonyms[field].split()]
+        return sorted((column for column in columns if _key(column) in names), key=lambda c: names.index(_key(c)))
 
-    def is_known(self, column: str, chosen: Collection[str] = ()) -> bool:
-        names = {*chosen, *" ".join(self.synonyms.values()).split()}
-        return len(column) < 200 and _key(column) in map(_key, names)
+    def weigher(self, chosen: Collection[str] = ()) -> Callable[[str], int]:
+        """How much a cell suggests a header. The text's name counts double, as "Overall, ..." also starts prose."""
+        weights = {
+            _key(name): 1 + (field == "text") for field, names in self.synonyms.items() for name in names.split()
+        }
+        weights |= {_key(name): 2 for name in chosen if name}
+        return lambda cell: weights.get(_key(cell), 0) if len(cell) < 200 else 0
 
     def match(self, columns: Collection[str], chosen: Mapping[str, str]) -> dict[str, str]:
         """Field to column. `chosen` comes first, and an empty name in it leaves the field out."""
@@ -52,7 +57,7 @@ REVIEW_FIELDS = Fields(
         "item_id": f"{_ITEM_IDS} item product business hotel restaurant product_name item_name",
         "rating": "rating stars star_rating overall review_rating reviews.rating overall_rating score review_score "
         "star ratings",
-        "time": "unix_review_time timestamp time review_date date review_time reviews.date created_at datetime",
+        "time": "unix_review_time timestamp review_date date review_time reviews.date created_at datetime time",
         "summary": "summary review_summary review_title reviews.title review_headline headline title subject",
         "text": "text review_text reviews.text review_body review_content review reviews body content comment "
         "comments feedback",

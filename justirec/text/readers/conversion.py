@@ -12,7 +12,7 @@ from justirec.errors import JustirecError
 from justirec.text.readers.columns import REVIEW_FIELDS, listed
 from justirec.text.readers.rows import MAX_TEXT_CHARS, Reason
 from justirec.text.readers.times import AmbiguousDate, is_day_first, to_time
-from justirec.text.readers.values import is_other_scale, to_id, to_number, to_text
+from justirec.text.readers.values import is_missing, is_other_scale, to_id, to_number, to_text
 
 
 class Converter:
@@ -61,6 +61,8 @@ class Converter:
         time, summary = self._read(fields, "time", self._time), self._read(fields, "summary", to_text) or None
         review = self._read(fields, "review_id", to_id)
         review = review or blake2b(orjson.dumps([user, item, time, summary, text]), digest_size=12).hexdigest()
+        if "rating" in self.mapping and is_missing(fields.get(self.mapping["rating"])):
+            self.notes["rating_missing"] += 1
         return review, user, item, self._read(fields, "rating", self._rating), time, summary, text
 
     def check_scale(self) -> None:

@@ -9,16 +9,16 @@ from typing import TextIO
 
 from justirec.errors import JustirecError
 from justirec.text.readers.rows import MAX_LINE_CHARS, Reason, Row, bounded_lines, is_undecoded
-from justirec.text.readers.tables import HEADER_WITHIN_ROWS, IsKnown, column_names, header_rank, is_blank, table_row
+from justirec.text.readers.tables import HEADER_WITHIN_ROWS, Weigh, column_names, header_rank, is_blank, table_row
 
 DELIMITERS = "\t,;|"
 # No writer that quotes fields leaves a single quote mark in the middle of one.
 _BARE_QUOTE = re.compile(r'[^\t\n" ] *" *[^\t\n" ]')
 
 
-def csv_rows(text: TextIO, is_known: IsKnown) -> Iterator[Row]:
+def csv_rows(text: TextIO, weigh: Weigh) -> Iterator[Row]:
     csv.field_size_limit(MAX_LINE_CHARS)
-    lines = (pair for pair in bounded_lines(text))
+    lines = bounded_lines(text)
     head = list(islice(lines, HEADER_WITHIN_ROWS))
     # csv.Sniffer is misled by the commas in prose, so the header says which delimiter it is.
     candidates = [
@@ -29,7 +29,7 @@ def csv_rows(text: TextIO, is_known: IsKnown) -> Iterator[Row]:
     ]
     if not candidates:
         return
-    index, delimiter, header = max(candidates, key=lambda candidate: header_rank(candidate[2], is_known))
+    index, delimiter, header = max(candidates, key=lambda candidate: header_rank(candidate[2], weigh))
     names, body = column_names(header), head[index + 1 :]
     for line, cells, raw in records(chain(body, lines), delimiter, len(names), "".join(line for _, line in body)):
         if is_undecoded(raw):
@@ -50,7 +50,7 @@ def records(
     """Each record's first line, cells (None if malformed) and source."""
     # Many TSV writers, Amazon's among them, never quote, so a quote there may be plain text.
     may_be_unquoted = delimiter == "\t" and width > 1
-    quoting = csv.QUOTE_NONE if may_be_unquoted and _BARE_QUOTE.search(sample) else csv.QUOTE_MINIMAL
+    quote = None if may_be_unquoted and _BARE_QUOTE.search(sample) else '"'
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
 
@@ -62,7 +62,7 @@ def records(
 
     while True:
         taken.clear()
-        reader = csv.reader(iter(take, None), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
+        reader = csv.reader(iter(take, None), delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True)
         try:
             cells: list[str] | None = next(reader)
         except StopIteration:

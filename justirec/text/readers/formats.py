@@ -23,13 +23,13 @@ from justirec.text.readers.csv_rows import csv_rows
 from justirec.text.readers.files import is_data
 from justirec.text.readers.json_rows import array_rows, line_rows
 from justirec.text.readers.rows import Row
-from justirec.text.readers.tables import IsKnown, workbook_rows
+from justirec.text.readers.tables import Weigh, workbook_rows
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEAD_BYTES = 1 << 20
 _DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 # Left open, the choice among look-alike code pages turns on a few accents, and is often wrong for English.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _JSON_ARRAY = re.compile(r"\s*(\[\s*[{\]]|\{\s*\n\s*\")")
 _JSON_LINES = re.compile(r"(.*\n)?\s*\{\s*[\"']")
 _DAMAGE = (OSError, ValueError, RecursionError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, CalamineError)
@@ -51,10 +51,10 @@ def naming(file: object) -> Iterator[None]:
 
 
 @contextmanager
-def open_rows(location: Location, is_known: IsKnown, encoding: str | None) -> Iterator[tuple[Iterator[Row], Any]]:
+def open_rows(location: Location, weigh: Weigh, encoding: str | None) -> Iterator[tuple[Iterator[Row], Any]]:
     """The rows, and the stored file for its position."""
     with naming(location), location.open() as stored:
-        yield _rows(unpack(stored), is_known, encoding), stored
+        yield _rows(unpack(stored), weigh, encoding), stored
 
 
 def unpack(stream: IO[bytes]) -> IO[bytes]:
@@ -89,10 +89,14 @@ def peek(stream: IO[bytes], size: int) -> bytes:
 def decode(stream: IO[bytes], encoding: str | None) -> TextIO:
     if not encoding:
         head = peek(stream, _HEAD_BYTES)
-        guess = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-        if not guess:
+        if len(head) == _HEAD_BYTES:
+            # Half a character would rule out UTF-8. An even cut beside a newline suits UTF-16 as well.
+            head = head[: (head.rfind(b"\n") + 1) // 2 * 2 or None]
+        matches = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+        if not matches:
             raise JustirecError("not text in a known encoding; if it is text, name its encoding with --encoding")
-        encoding = guess.encoding
+        # Its own ranking goes by letter frequencies, which can put cp1252 above valid UTF-8.
+        encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
     try:
         text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
     except LookupError as error:
@@ -102,14 +106,14 @@ def decode(stream: IO[bytes], encoding: str | None) -> TextIO:
     return text
 
 
-def _rows(stream: IO[bytes], is_known: IsKnown, encoding: str | None) -> Iterator[Row]:
+def _rows(stream: IO[bytes], weigh: Weigh, encoding: str | None) -> Iterator[Row]:
     head = peek(stream, 1 << 16)
     if head[257:263] in (b"ustar\0", b"ustar "):
         raise JustirecError("this is a tar archive, whatever its name; unpack it first with tar -xf")
     if head.startswith(b"PAR1"):
         return _parquet_rows(stream)
     if head.startswith(WORKBOOK_MAGIC):
-        return workbook_rows(stream, is_known)
+        return workbook_rows(stream, weigh)
     # JSON is Unicode by its standard, so one bad byte must not turn the whole file into a code page.
     unicode = json.detect_encoding(head)
     start = head.decode(unicode, "ignore")
@@ -119,7 +123,7 @@ def _rows(stream: IO[bytes], is_known: IsKnown, encoding: str | None) -> Iterato
         return line_rows(decode(stream, encoding or unicode))
     if "\0" * 2 in start[:1024]:
         raise JustirecError("not JSON, CSV, TSV, Parquet or a workbook, plain or in gzip, bzip2, xz or zip")
-    return csv_rows(decode(stream, encoding), is_known)
+    return csv_rows(decode(stream, encoding), weigh)
 
 
 def _parquet_rows(stream: IO[bytes]) -> Iterator[Row]:

@@ -33,7 +33,7 @@ def read_items(path: str | Path, *, encoding: str | None = None) -> pa.Table:
 
 def _add_titles(location: Location, encoding: str | None, titles: dict[str, str | None]) -> Tally:
     tally = Tally()
-    with open_rows(location, ITEM_FIELDS.is_known, encoding) as (rows, _):
+    with open_rows(location, ITEM_FIELDS.weigher(), encoding) as (rows, _):
         head = head_of(rows)
         columns = dict.fromkeys(name for row in head if isinstance(row.fields, dict) for name in row.fields)
         mapping = ITEM_FIELDS.match(columns, {})

@@ -19,9 +19,9 @@ from justirec.text.readers.values import to_text
 MAX_BYTES = 100_000_000
 _TIMEOUT_SECONDS = 30
 _SCHEMA = pa.schema([("text", pa.string()), ("label", pa.bool_())])
-_FIELDS = Fields({"edu": "text edu segment sentence phrase", "label": "label is_justification good class target"})
-_LABELS = dict.fromkeys(["true", "1", "1.0", "yes", "y", "good"], True)
-_LABELS |= dict.fromkeys(["false", "0", "0.0", "no", "n", "bad"], False)
+_FIELDS = Fields({"edu": "text edu segment sentence phrase", "label": "label is_justification class target"})
+_LABELS = dict.fromkeys(["true", "yes", "y", "good"], True)
+_LABELS |= dict.fromkeys(["false", "no", "n", "bad"], False)
 
 _Line = tuple[int, list[Any]]
 
@@ -34,7 +34,7 @@ def read_labels(path_or_url: str | Path) -> pa.Table:
         with naming(source or path_or_url), source.open() if source else _download(str(path_or_url)) as stored:
             stream = _bounded(unpack(stored))
             grids = _sheet_lines(stream) if peek(stream, 4).startswith(WORKBOOK_MAGIC) else [_text_lines(stream)]
-            grids = [grid for grid in grids if any(_label_column(cells) is not None for _, cells in grid)] or grids
+            grids = [grid for grid in grids if any(_has_label(cells) for _, cells in grid)] or grids
             found = [pair for grid in grids for pair in _pairs([row for row in grid if not is_blank(row[1])])]
             if not found:
                 raise JustirecError("the file is empty, or has only a header")
@@ -71,7 +71,8 @@ def _text_lines(stream: IO[bytes]) -> list[_Line]:
     head = [line for _, line in lines[:HEADER_WITHIN_ROWS]]
 
     def labelled_widths(delimiter: str) -> list[int]:
-        return [len(cells) for line in head if _label_column(cells := split_line(line, delimiter)) is not None]
+        rows = [split_line(line, delimiter) for line in head]
+        return [len(cells) for cells in rows if len(cells) > 1 and (_has_label(cells) or _header(cells))]
 
     delimiter = max(DELIMITERS, key=lambda delimiter: len(labelled_widths(delimiter)))
     found = []
@@ -83,11 +84,21 @@ def _text_lines(stream: IO[bytes]) -> list[_Line]:
 
 
 def _label(cell: Any) -> bool | None:
-    return _LABELS.get(str(cell).strip().lower())
+    try:
+        return {1.0: True, 0.0: False}.get(float(str(cell).replace(",", ".")))
+    except ValueError:
+        return _LABELS.get(str(cell).strip().lower())
 
 
-def _label_column(cells: list[Any]) -> int | None:
-    return max((index for index, cell in enumerate(cells) if _label(cell) is not None), default=None)
+def _has_label(cells: list[Any]) -> bool:
+    return any(_label(cell) is not None for cell in cells)
+
+
+def _header(cells: list[Any]) -> list[int]:
+    """Where the text and the label are, if this row names both."""
+    names = [str(cell) for cell in cells]
+    mapping = _FIELDS.match(names, {})
+    return [names.index(name) for name in mapping.values()] if len(mapping) == 2 else []
 
 
 def _pairs(rows: list[_Line]) -> list[tuple[str, bool]]:
@@ -111,8 +122,9 @@ def _pairs(rows: list[_Line]) -> list[tuple[str, bool]]:
 def _layout(rows: list[_Line]) -> tuple[int, int, int]:
     """The text's column, the label's, and the first row of data."""
     for index, (_, cells) in enumerate(rows[:HEADER_WITHIN_ROWS]):
-        names = [str(cell) for cell in cells]
-        if len(mapping := _FIELDS.match(names, {})) == 2:
-            return names.index(mapping["edu"]), names.index(mapping["label"]), index + 1
+        if header := _header(cells):
+            return header[0], header[1], index + 1
+        if len(cells) == 2 and _has_label(cells[1:]):
+            break
     first_labels = [sum(_label(cell) is not None for _, cells in rows for cell in cells[i : i + 1]) for i in (0, 1)]
     return (1, 0, 0) if first_labels[0] > first_labels[1] else (0, 1, 0)

@@ -38,7 +38,7 @@ class ReviewFile:
         self, location: Location, columns: Mapping[str, str] | None = None, encoding: str | None = None
     ) -> None:
         self.location, self._chosen, self._encoding = Location.of(location), dict(columns or {}), encoding
-        with open_rows(self.location, self._is_known, encoding) as (rows, _):
+        with open_rows(self.location, REVIEW_FIELDS.weigher(self._chosen.values()), encoding) as (rows, _):
             head = [row.fields for row in head_of(rows) if isinstance(row.fields, dict)]
             self._converter = Converter(head, self._chosen)
         self.mapping = self._converter.mapping
@@ -56,7 +56,7 @@ class ReviewFile:
                 gathered.clear()
             return chunk
 
-        with open_rows(self.location, self._is_known, self._encoding) as (rows, stored):
+        with open_rows(self.location, REVIEW_FIELDS.weigher(self._chosen.values()), self._encoding) as (rows, stored):
             for line, fields, raw in rows:
                 review = fields if isinstance(fields, Reason) else converter.convert(fields)
                 if isinstance(review, Reason):
@@ -76,9 +76,6 @@ class ReviewFile:
             converter.check_scale()
             if reviews or rejects:
                 yield take(self.location.info().size)
-
-    def _is_known(self, column: str) -> bool:
-        return REVIEW_FIELDS.is_known(column, [name for name in self._chosen.values() if name])
 
 
 def read_reviews(

@@ -9,13 +9,13 @@ from justirec.text.readers.rows import Reason, Row
 
 HEADER_WITHIN_ROWS = 50
 
-IsKnown = Callable[[str], bool]
+Weigh = Callable[[str], int]
 
 
-def header_rank(cells: Sequence[Any], is_known: IsKnown) -> tuple[int, bool]:
+def header_rank(cells: Sequence[Any], weigh: Weigh) -> tuple[int, bool]:
     """The header is the first row of the highest rank, which passes over titles and notes above it."""
     filled = [name for cell in cells if (name := str(cell).strip())]
-    return sum(map(is_known, set(filled))), len(filled) > 1
+    return sum(map(weigh, set(filled))), len(filled) > 1
 
 
 def column_names(cells: Sequence[Any]) -> list[str]:
@@ -44,14 +44,14 @@ def is_blank(cells: Sequence[Any]) -> bool:
 
 def sheets(stream: IO[bytes]) -> list[list[list[Any]]]:
     book = python_calamine.load_workbook(stream)
-    grids = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
-    return [grid for grid in grids if grid]
+    pages = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+    return [grid for page in pages if (grid := page.to_python(skip_empty_area=False))]
 
 
-def workbook_rows(stream: IO[bytes], is_known: IsKnown) -> Iterator[Row]:
+def workbook_rows(stream: IO[bytes], weigh: Weigh) -> Iterator[Row]:
     """Every sheet whose header is as good as the best one's, which leaves out cover sheets and notes."""
     grids = sheets(stream)
-    ranks = [[header_rank(cells, is_known) for cells in grid[:HEADER_WITHIN_ROWS]] for grid in grids]
+    ranks = [[header_rank(cells, weigh) for cells in grid[:HEADER_WITHIN_ROWS]] for grid in grids]
     best = max(map(max, ranks), default=None)
     for grid, rank in zip(grids, ranks, strict=True):
         if best in rank:

@@ -6,14 +6,17 @@ from typing import Any
 
 from justirec.text.cleaning import clean, storable
 
-_BLANKS = {"", "nan", "NaN", "null", "NULL", "None", "N/A", "n/a", "NA", "<NA>", "NaT", "\\N"}
-# A spreadsheet's errors, and a long number that it rounded: either would merge different users into one.
-_EATEN_ID = re.compile(r"#(NAME\?|VALUE!|REF!|N/A|NUM!|DIV/0!|NULL!|ERROR!)|\d([.,]\d+)?[Ee]\+\d+")
-_RATING = re.compile(r"(\d+(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*5)?\s*(?:stars?)?", re.IGNORECASE)
+# Each of these would merge different users into one.
+_NOT_AN_ID = re.compile(
+    r"#(NAME\?|VALUE!|REF!|N/A|NUM!|DIV/0!|NULL!|ERROR!)"  # a spreadsheet's errors
+    r"|\d([.,]\d+)?[Ee]\+\d+"  # a long number that it rounded
+    r"|nan|NaN|null|NULL|None|N/A|n/a|<NA>|\\N"
+)
+_OUT_OF_FIVE = re.compile(r"((/|out of|of) ?5)? ?(stars?)?$", re.IGNORECASE)
 
 
 def is_missing(value: Any) -> bool:
-    return value is None or value != value or (isinstance(value, str) and value.strip() in _BLANKS)
+    return value is None or value != value or (isinstance(value, str) and not value.strip())
 
 
 def to_text(value: Any) -> str:
@@ -24,7 +27,7 @@ def to_id(value: Any) -> str | None:
     if is_missing(value):
         return None
     typed = storable(_as_typed(value)).strip()
-    if _EATEN_ID.fullmatch(typed):
+    if _NOT_AN_ID.fullmatch(typed):
         raise ValueError(value)
     return typed
 
@@ -35,9 +38,7 @@ def to_number(value: Any) -> float | None:
         return None
     if type(value) in (int, float):
         return float(value)
-    if match := _RATING.fullmatch(str(value).strip()):
-        return float(match[1].replace(",", "."))
-    raise ValueError(value)
+    return float(_OUT_OF_FIVE.sub("", str(value).strip()).replace(",", "."))
 
 
 def is_other_scale(ratings: Counter[float]) -> bool:
