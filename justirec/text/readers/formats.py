@@ -32,7 +32,7 @@ _DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _JSON_ARRAY = re.compile(r"\s*(\[\s*[{\]]|\{\s*\n\s*\")")
 _JSON_LINES = re.compile(r"(.*\n)?\s*\{\s*[\"']")
-_DAMAGE = (OSError, ValueError, RecursionError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, CalamineError)
+_DAMAGE = (OSError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, CalamineError)
 
 
 @contextmanager
