@@ -1,0 +1,35 @@
+"""The `justirec` command. Commands import what they need when they run, so that `--help` is instant."""
+
+import sys
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+
+import justirec
+from justirec.cli import train
+from justirec.errors import JustirecError
+
+app = typer.Typer(help=justirec.__doc__, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(train.app, name="train")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(justirec.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _top(version: Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True)] = False) -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app(prog_name="justirec")
+    except (JustirecError, OSError) as error:
+        sys.exit(f"justirec: {' '.join(str(error).split())}")
+    except ValidationError as error:
+        first = error.errors()[0]
+        sys.exit(f"justirec: {'.'.join(map(str, first['loc']))}: {first['msg']}")

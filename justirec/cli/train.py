@@ -1,0 +1,131 @@
+"""`justirec train ...`"""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from justirec.cli import options as o
+from justirec.errors import JustirecError
+from justirec.progress import console
+
+app = typer.Typer(help="Train a generator, a classifier, its student or a segmenter.", no_args_is_help=True)
+
+Base = Annotated[str | None, Option(help="The pretrained encoder to start from: a Hugging Face name or a folder.")]
+OPEN_GUM_GENRES = "academic,bio,court,interview,news,voyage"
+
+
+@app.command()
+def classifier(
+    labels: Annotated[str, Option(help="A file or URL with an EDU and True or False on each line.")],
+    out: o.OutModel,
+    dev: Annotated[str | None, Option(help="Labels that choose the epoch. Default: a tenth of --labels.")] = None,
+    base: Base = None,
+    epochs: o.Epochs = None,
+    batch_size: o.BatchSize = None,
+    learning_rate: o.LearningRate = None,
+    seed: o.Seed = 0,
+    workers: Annotated[int, Option(min=1, help="A few thousand labels gain nothing from more than one.")] = 1,
+    address: o.Address = None,
+    cpus: o.Cpus = None,
+    config: o.Config = None,
+) -> None:
+    """Fine-tune BERT to tell good justifications from other EDUs."""
+    from justirec.cluster.session import ray_session
+    from justirec.model_folder import output_folder, portable_base
+    from justirec.text.readers import read_labels
+
+    folder = output_folder(out)
+    train_labels, dev_labels = read_labels(labels), read_labels(dev) if dev else None
+    good = sum(train_labels["label"].to_pylist())
+    if min(good, len(train_labels) - good) < 5:
+        raise JustirecError(f"{labels} has {good} good and {len(train_labels) - good} bad EDUs; training needs 5 of each")
+    with ray_session(address, cpus):
+        from justirec.cluster.resources import model_workers
+        from justirec.training.classifier import BERT, BERT_SCHEDULE, train_classifier
+
+        schedule = BERT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
+        train_classifier(train_labels, dev_labels, portable_base(base or BERT), schedule, model_workers(workers), folder)
+    console.print(f"Label with it: justirec label REVIEWS --out RUN --classifier {out}")
+
+
+@app.command()
+def student(
+    runs: Annotated[list[str], Argument(help="Run folders whose EDUs the teacher scores, in equal shares.")],
+    teacher: Annotated[str, Option(help="A folder from `justirec train classifier`.")],
+    out: o.OutModel,
+    sample: Annotated[int, Option(min=10, help="How many EDUs the teacher scores.")] = 60_000,
+    base: Base = None,
+    epochs: o.Epochs = None,
+    batch_size: o.BatchSize = None,
+    learning_rate: o.LearningRate = None,
+    seed: o.Seed = 0,
+    workers: o.WorkerCount = None,
+    address: o.Address = None,
+    cpus: o.Cpus = None,
+    config: o.Config = None,
+) -> None:
+    """Distil a classifier into a small, fast one, on unlabelled EDUs."""
+    from justirec.cluster.session import ray_session
+    from justirec.model_folder import find_model, output_folder, portable_base, stored_threshold
+    from justirec.run_folder import RunFolder
+
+    folder, teacher_folder = output_folder(out), find_model("classifier", teacher)
+    sources = [RunFolder.open(run, needs="label") for run in runs]
+    with ray_session(address, cpus):
+        from justirec.cluster.resources import model_workers
+        from justirec.pipelines.teach import sample_edus, score_with_teacher
+        from justirec.training.classifier import STUDENT, STUDENT_SCHEDULE, train_student
+
+        schedule = STUDENT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
+        scored = score_with_teacher(sample_edus(sources, sample, seed), teacher_folder, model_workers(workers))
+        threshold = stored_threshold(teacher_folder)
+        train_student(scored, threshold, portable_base(base or STUDENT), schedule, model_workers(workers, most=2), folder)
+
+
+@app.command()
+def segmenter(
+    edus: Annotated[str, Option(help="JSON Lines with text, edu_starts and sentence_starts.")],
+    dev: Annotated[str, Option(help="More of the same, to choose the epoch.")],
+    syntax: Annotated[list[str], Option(help="JSON Lines of sentences with doc, text, words and upos.")],
+    out: o.OutModel,
+    genres: Annotated[str, Option(help="The genres of --edus to train on, or `all`.")] = OPEN_GUM_GENRES,
+    teacher: Annotated[str | None, Option(help="Distil this segmenter into a fast one, on --reviews.")] = None,
+    reviews: Annotated[list[str] | None, Option(help="Review files for the teacher to cut, in equal shares.")] = None,
+    sample: Annotated[int, Option(min=1, help="How many words the teacher cuts.")] = 2_000_000,
+    base: Base = None,
+    epochs: o.Epochs = None,
+    batch_size: o.BatchSize = None,
+    learning_rate: o.LearningRate = None,
+    seed: o.Seed = 0,
+    workers: o.WorkerCount = None,
+    address: o.Address = None,
+    cpus: o.Cpus = None,
+    config: o.Config = None,
+) -> None:
+    """Train an accurate EDU segmenter or, with --teacher, a fast one."""
+    from justirec.cluster.session import ray_session
+    from justirec.model_folder import find_model, output_folder, portable_base
+    from justirec.segmenter.passages import annotated_passages
+    from justirec.text.readers import find_files
+
+    if bool(teacher) != bool(reviews):
+        raise JustirecError("--teacher and --reviews go together")
+    folder, files = output_folder(out), find_files(reviews or [])
+    teacher_folder = find_model("segmenter", teacher) if teacher else None
+    gold = annotated_passages(edus, syntax, None if genres == "all" else set(genres.split(",")))
+    held_out = annotated_passages(dev, [], None)
+    changes = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate, "seed": seed}
+    with ray_session(address, cpus):
+        from justirec.cluster.resources import model_workers
+        from justirec.pipelines.teach import cut_with_teacher, sample_texts
+        from justirec.training import segmenter as training
+
+        trainers = model_workers(workers, most=2)
+        if teacher_folder:
+            taught = cut_with_teacher(sample_texts(files, sample, seed), teacher_folder, model_workers(workers))
+            recipe = training.FastTaggerRecipe(teacher_folder, training.FAST_SCHEDULE.but(**changes))
+            training.train_segmenter(recipe, gold, taught, held_out, trainers, folder)
+        else:
+            accurate = training.EncoderTaggerRecipe(portable_base(base or training.ENCODER), training.ENCODER_SCHEDULE.but(**changes))
+            training.train_segmenter(accurate, gold, None, held_out, trainers, folder)

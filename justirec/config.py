@@ -1,0 +1,65 @@
+"""Settings that several parts share. A model's own settings sit beside the model."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Preset = Literal["small", "paper"]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def but(self, **changes: Any) -> Self:
+        """A validated copy with the changes that are not None."""
+        return self.model_validate(dict(self) | {name: value for name, value in changes.items() if value is not None})
+
+
+class Workers(Settings):
+    """The shape of an actor pool or of a training group."""
+
+    count: int = Field(ge=1)
+    cpus: float = Field(ge=0)
+    gpus: float = Field(default=0, ge=0)
+
+
+class Schedule(Settings):
+    """How a model is optimised. `batch_size` is the global one, shared among the workers."""
+
+    epochs: int = Field(ge=1)
+    batch_size: int = Field(ge=1)
+    learning_rate: float = Field(gt=0)
+    weight_decay: float = Field(default=0.01, ge=0)
+    # Warm up over the first tenth of the steps, then fall linearly to zero.
+    anneal: bool = True
+    # Stop after this many epochs without a better dev score.
+    patience: int | None = Field(default=None, ge=1)
+    # Run fewer epochs on a large training set, so as to see about this many examples; never less than one epoch.
+    example_budget: int | None = Field(default=None, ge=1)
+    seed: int = Field(default=0, ge=0)
+
+    def epochs_for(self, rows: int) -> int:
+        return min(self.epochs, max(1, round(self.example_budget / rows))) if self.example_budget else self.epochs
+
+
+class LabelSettings(Settings):
+    classifier: str = "fast"
+    segmenter: str = "fast"
+    threshold: float | None = Field(default=None, ge=0, le=1)
+    columns: dict[str, str] = {}
+    encoding: str | None = None
+    # Characters of review text in a shard: the unit of work, and of what a killed run has to redo.
+    shard_chars: int = Field(default=1_000_000, ge=1)
+
+
+class DatasetSettings(Settings):
+    """Sections 3.1 and 4.1 of the 2019 paper."""
+
+    min_justifications: int = 5
+    min_reviews: int = 3
+    references: int = 5
+    max_tokens: int = 20
+    persona_aspects: int = 30
+    min_word_count: int = 6
+    max_words: int = 30_000
+    seed: int = Field(default=0, ge=0)

@@ -1,0 +1,112 @@
+"""The run folder: where each table lives, and the manifest that says which stages are finished."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import pyarrow as pa
+
+from justirec.errors import JustirecError
+from justirec.storage import Location
+
+FORMAT_VERSION = 1
+_MANIFEST = "manifest.json"
+
+
+def fingerprint(*parts: Any) -> str:
+    """A short digest of everything that a result depends on."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    root: Location
+
+    @classmethod
+    def open(cls, where: str | Path | Location, needs: str) -> Self:
+        """An existing run in which the stage `needs` is finished."""
+        run = cls(Location.of(where))
+        if not (run / _MANIFEST).exists():
+            problem = "is not a run folder" if run.root.exists() else "does not exist"
+            raise JustirecError(f"{where} {problem}; `justirec run REVIEWS --out {where}` makes one")
+        run.require(needs)
+        return run
+
+    @classmethod
+    def to_write(cls, where: str | Path | Location) -> Self:
+        """An existing run or a place for a new one, never a folder that holds something else. Writes nothing."""
+        run = cls(Location.of(where))
+        if (run / _MANIFEST).exists():
+            run.manifest()
+        elif run.root.exists() and (not run.root.is_folder() or run.root.children()):
+            raise JustirecError(f"{where} exists and is not a run folder; choose another --out")
+        return run
+
+    def __truediv__(self, name: str) -> Location:
+        return self.root / name
+
+    def manifest(self) -> dict[str, Any]:
+        if not (self / _MANIFEST).exists():
+            return {"format": "justirec-run", "format_version": FORMAT_VERSION, "stages": {}}
+        try:
+            manifest = (self / _MANIFEST).read_json()
+        except ValueError:
+            manifest = None
+        if not isinstance(manifest, dict) or manifest.get("format") != "justirec-run":
+            raise JustirecError(f"{self.root} is not a run folder: its {_MANIFEST} is damaged or another program's")
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise JustirecError(
+                f"{self.root} has format version {manifest['format_version']}, and this justirec reads up to "
+                f"{FORMAT_VERSION}; upgrade justirec"
+            )
+        return manifest
+
+    def stage(self, name: str) -> dict[str, Any] | None:
+        """A stage's record, if it is finished and so is everything that it was built from, unchanged."""
+        return _current(self.manifest()["stages"], name)
+
+    def require(self, name: str) -> dict[str, Any]:
+        if record := self.stage(name):
+            return record
+        state = "is out of date" if name in self.manifest()["stages"] else "is not finished"
+        command = {"label": "label REVIEWS --out", "dataset": "dataset"}.get(name, f"train {name}")
+        raise JustirecError(f"the {name} stage of {self.root} {state}; run `justirec {command} {self.root}`")
+
+    def is_current(self, name: str, digest: str) -> bool:
+        return (self.stage(name) or {}).get("fingerprint") == digest
+
+    def begin(self, name: str) -> None:
+        """Called before a stage changes any file, so that an interrupted one is never taken for finished."""
+        manifest = self.manifest()
+        manifest["stages"].pop(name, None)
+        (self / _MANIFEST).write_json(manifest)
+
+    def finish(self, name: str, digest: str, built_from: str | None = None, **record: Any) -> None:
+        manifest = self.manifest()
+        source = {built_from: manifest["stages"][built_from]["fingerprint"]} if built_from else {}
+        manifest["stages"][name] = {"fingerprint": digest, "built_from": source, **record}
+        (self / _MANIFEST).write_json(manifest)
+
+    @property
+    def shards(self) -> list[str]:
+        """Each labelling table has one file a shard, and a shard holds the same reviews in all of them."""
+        return [file.name.removesuffix(".parquet") for file in (self / "reviews").children()]
+
+    def shard(self, table: str, name: str) -> Location:
+        return self / table / f"{name}.parquet"
+
+    def edu_texts(self, shard: str, spans: pa.Table) -> list[str]:
+        """The text of spans, which name their review by its `row` in the shard."""
+        texts = self.shard("reviews", shard).read_table(["text"])["text"].to_pylist()
+        rows, starts, ends = (spans[column].to_pylist() for column in ("row", "start", "end"))
+        return [texts[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]
+
+
+def _current(stages: dict[str, Any], name: str) -> dict[str, Any] | None:
+    record = stages.get(name)
+    for source, digest in record["built_from"].items() if record else ():
+        if (_current(stages, source) or {}).get("fingerprint") != digest:
+            return None
+    return record
