@@ -1,0 +1,37 @@
+"""The spellings that words are matched by."""
+
+import re
+from functools import lru_cache
+
+from justirec.aspects.wordlists import IRREGULAR_PLURALS, PLAIN_PLURALS, UNINFLECTED
+
+_NEGATED_VERB = re.compile(r".*n't|cannot|(ca|wo|ai|do|does|did|is|are|was|were|has|have|had|would|could|should)nt")
+_PLURAL_RULES = [
+    (re.compile(r"(..)ies$"), r"\1y"),
+    (re.compile(r"(ss|sh|ch|x|zz|[at]to|ato|ngo|ero)es$"), r"\1"),
+    (re.compile(r"(.\w(?<!\d)[^su'])s$"), r"\1"),
+]
+_CACHED_FORMS = 1 << 16
+
+
+@lru_cache(_CACHED_FORMS)
+def plain(word: str) -> str:
+    """Lower case, with "isn't", "dont" and the like as "not", and "I'd" as "would"."""
+    word = word.lower().replace("’", "'")
+    if _NEGATED_VERB.fullmatch(word):
+        return "not"
+    return "would" if word.endswith("'d") or word == "would've" else word
+
+
+@lru_cache(_CACHED_FORMS)
+def singular(word: str) -> str:
+    """Lower case, without a plural or possessive ending."""
+    word = word.lower().replace("’", "'").removesuffix("'s")
+    if word in IRREGULAR_PLURALS or word in UNINFLECTED:
+        return IRREGULAR_PLURALS.get(word, word)
+    if word.endswith("s") and word[:-1] in PLAIN_PLURALS:
+        return word[:-1]
+    for pattern, replacement in _PLURAL_RULES:
+        if pattern.search(word):
+            return singular(pattern.sub(replacement, word))
+    return word
