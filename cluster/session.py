@@ -63,7 +63,9 @@ def _connected(address: str) -> Iterator[None]:
     import ray
 
     if "://" in address:
-        raise JustirecError(f"{address} is not a head node's address; give HOST:PORT as `ray start` printed it, or auto")
+        raise JustirecError(
+            f"{address} is not a head node's address; give HOST:PORT as `ray start` printed it, or auto"
+        )
     code = {"py_modules": [justirec], "env_vars": _QUIET_AND_QUICK}
     try:
         ray.init(address, runtime_env=code, logging_level="ERROR", log_to_driver=False)

@@ -46,10 +46,12 @@ class LabelSettings(Settings):
     classifier: str = "fast"
     segmenter: str = "fast"
     threshold: float | None = Field(default=None, ge=0, le=1)
+    lexicon: str | None = None
+    items: str | None = None
     columns: dict[str, str] = {}
     encoding: str | None = None
     # Characters of review text in a shard: the unit of work, and of what a killed run has to redo.
-    shard_chars: int = Field(default=1_000_000, ge=1)
+    shard_chars: int | None = Field(default=None, ge=1)
 
 
 class DatasetSettings(Settings):

@@ -9,7 +9,8 @@ from justirec.errors import JustirecError
 from justirec.storage import Location
 
 BUNDLED = Path(__file__).parent / "bundled"
-CONFIG, WEIGHTS, TOKENIZER, RECORD = "config.json", "model.safetensors", "tokenizer.json", "training.json"
+CONFIG, WEIGHTS, RECORD = "config.json", "model.safetensors", "training.json"
+TOKENIZER, VOCABULARY = "tokenizer.json", "vocabulary.json"
 
 
 def find_model(kind: str, name: str | Path | Location) -> Location:

@@ -2,13 +2,17 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import pyarrow as pa
+from filelock import FileLock, Timeout
 
+from justirec.config import LabelSettings
 from justirec.errors import JustirecError
+from justirec.model_folder import find_model, model_fingerprint
 from justirec.storage import Location
 
 FORMAT_VERSION = 1
@@ -97,11 +101,40 @@ class RunFolder:
     def shard(self, table: str, name: str) -> Location:
         return self / table / f"{name}.parquet"
 
-    def edu_texts(self, shard: str, spans: pa.Table) -> list[str]:
-        """The text of spans, which name their review by its `row` in the shard."""
-        texts = self.shard("reviews", shard).read_table(["text"])["text"].to_pylist()
-        rows, starts, ends = (spans[column].to_pylist() for column in ("row", "start", "end"))
-        return [texts[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]
+    def model(self, name: str) -> Location:
+        return self / "models" / name
+
+    def trained_generators(self, current: bool = False) -> list[str]:
+        """One trained on earlier labels can still answer, since answers are checked against today's."""
+        stages = self.manifest()["stages"]
+        trained = [name for name in stages if "preset" in stages[name] and self.model(name).exists()]
+        return sorted(name for name in trained if not current or _current(stages, name))
+
+    def label_settings(self) -> LabelSettings:
+        """The settings of the finished labelling, once it is clear that the model folders they name are unchanged."""
+        record = self.require("label")
+        settings = LabelSettings(**record["settings"])
+        for kind, digest in record["models"].items():
+            name = getattr(settings, kind)
+            if name != "fast" and model_fingerprint(find_model(kind, name)) != digest:
+                raise JustirecError(f"the {kind} in {name} has changed since it labelled {self.root}; label it again")
+        return settings
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Keeps a second writer out of a local run. The system frees the lock of one that was killed."""
+        if not self.root.is_local:
+            yield
+            return
+        lock = FileLock((self / ".lock").path, blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise JustirecError(f"another justirec command is writing to {self.root}; wait for it to end") from None
+        try:
+            yield
+        finally:
+            lock.release()
 
 
 def _current(stages: dict[str, Any], name: str) -> dict[str, Any] | None:

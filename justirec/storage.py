@@ -75,6 +75,10 @@ class Location:
         elif self.exists():
             self.filesystem.delete_file(self.path)
 
+    def move_to(self, target: "Location") -> None:
+        self.filesystem.create_dir(target.parent.path)
+        self.filesystem.move(self.path, target.path)
+
     def open(self) -> pa.NativeFile:
         """The file's bytes as they are stored, seekable."""
         return self.filesystem.open_input_file(self.path)

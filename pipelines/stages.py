@@ -12,6 +12,7 @@ import ray.data
 from ray.data import ActorPoolStrategy, Dataset
 
 from justirec.config import Workers
+from justirec.storage import Location
 
 # Ray's default is to retry for ever, which a row that crashes its actor would turn into a hang.
 _RETRIES = 3
@@ -48,6 +49,15 @@ def on_actors(pieces: Sequence[Any], load: Callable[[], Callable[[Any], Any]], w
     )
 
 
+def read_tables(files: Sequence[Location], columns: list[str] | None = None) -> Dataset:
+    """Parquet files as blocks. Ray's own reader starts actors to read the footers, which takes seconds."""
+
+    def read(batch: pa.Table) -> Iterator[pa.Table]:
+        return (file.read_table(columns) for file in _unwrap(batch))
+
+    return _dataset(files).map_batches(read, batch_size=None, batch_format="pyarrow")
+
+
 class _Actor:
     def __init__(self, load: Callable[[], Callable[[Any], Any]], workers: Workers) -> None:
         self.load, self.workers = load, workers
@@ -67,13 +77,17 @@ class _Actor:
 def _map(pieces: Sequence[Any], function: Any, **options: Any) -> Iterator[Any]:
     if not pieces:
         return
-    # Not from_arrow, which starts a task for every table just to count its rows.
-    dataset: Dataset = ray.data.from_blocks([_wrap(piece) for piece in pieces])
+    dataset = _dataset(pieces)
     # Ray holds results back until they fill a block, and progress would show only at the end.
     dataset.context.target_max_block_size = 1
     results = dataset.map_batches(function, batch_size=None, batch_format="pyarrow", **options)
     for batch in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
         yield from _unwrap(batch)
+
+
+def _dataset(pieces: Sequence[Any]) -> Dataset:
+    # Not from_arrow, which starts a task for every table just to count its rows.
+    return ray.data.from_blocks([_wrap(piece) for piece in pieces])
 
 
 def _wrap(value: Any) -> pa.Table:

@@ -14,6 +14,7 @@ from justirec.progress import Stage
 from justirec.run_folder import RunFolder
 from justirec.storage import Location
 from justirec.text.readers import ReviewFile
+from justirec.text.segments import span_texts
 
 _CHARS_A_WORD = 4.6
 
@@ -40,7 +41,8 @@ def sample_texts(files: Sequence[Location], words: int, seed: int) -> list[str]:
 def _scored_edus(run: RunFolder, chance: random.Random) -> Iterator[list[str]]:
     for shard in chance.sample(run.shards, len(run.shards)):
         segments = run.shard("segments", shard).read_table()
-        yield run.edu_texts(shard, segments.filter(pc.is_null(segments["dropped"])))
+        texts = run.shard("reviews", shard).read_table(["text"])["text"].to_pylist()
+        yield span_texts(segments.filter(pc.is_null(segments["dropped"])), texts)
 
 
 def _sample(groups: Iterable[list[str]], wanted: float, chance: random.Random, size: Callable[[str], int]) -> list[str]:

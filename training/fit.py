@@ -36,7 +36,9 @@ def fit(recipe: Recipe, train: Dataset, dev: Dataset, workers: Workers, out: Loc
         try:
             _trainer(job).fit()
             record = (scratch / "model" / RECORD).read_json()
-            _replace(out, scratch / "model")
+            # File by file, as object stores move no folders; other files, such as a model card, stay.
+            for file in (scratch / "model").children():
+                file.move_to(out / file.name)
         finally:
             finished.set()
             watcher.join()
@@ -78,10 +80,3 @@ def _watch(status: Location, stage: Stage, finished: threading.Event) -> None:
 def _describe(epoch: dict[str, float]) -> str:
     dev = ", ".join(f"{name} {value:.3f}" for name, value in epoch.items() if name not in ("epoch", "train_loss"))
     return f"epoch {epoch['epoch']} (dev {dev})"
-
-
-def _replace(out: Location, model: Location) -> None:
-    """File by file, as object stores move no folders; other files, such as a model card, stay."""
-    out.filesystem.create_dir(out.path)
-    for file in model.children():
-        out.filesystem.move(file.path, (out / file.name).path)

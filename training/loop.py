@@ -78,7 +78,12 @@ def train_on_worker(config: dict[str, Job]) -> None:
             break
     if rank == 0:
         model.load_state_dict(best_weights)
-        record = {"schedule": schedule.model_dump(), "examples": examples, "best": history[best_epoch], "history": history}
+        record = {
+            "schedule": schedule.model_dump(),
+            "examples": examples,
+            "best": history[best_epoch],
+            "history": history,
+        }
         _export(recipe, model.cpu(), record, job.scratch / "model")
 
 
@@ -87,7 +92,9 @@ class Step:
 
     def __init__(self, model: nn.Module, schedule: Schedule, steps: int) -> None:
         self.workers = distributed.get_world_size()
-        self.model = nn.parallel.DistributedDataParallel(model, gradient_as_bucket_view=True) if self.workers > 1 else model
+        self.model = (
+            nn.parallel.DistributedDataParallel(model, gradient_as_bucket_view=True) if self.workers > 1 else model
+        )
         self.weights = list(model.parameters())
         self.device = self.weights[0].device
         width = max(min(weight.shape) for weight in self.weights if weight.ndim == 2)
@@ -96,7 +103,9 @@ class Step:
             {"params": [weight for weight in self.weights if weight.ndim > 1]},
             {"params": [weight for weight in self.weights if weight.ndim <= 1], "weight_decay": 0.0},
         ]
-        self.optimiser = torch.optim.AdamW(groups, schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True)
+        self.optimiser = torch.optim.AdamW(
+            groups, schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True
+        )
         warmup = max(1, steps // 10)
         self.pace = torch.optim.lr_scheduler.LambdaLR(
             self.optimiser,
@@ -118,13 +127,16 @@ class Step:
 
 
 def _batches(shard: Dataset, size: int, random: np.random.Generator) -> Iterator[pa.Table]:
-    """Shuffled batches; of rows of similar length, if they have a `length`."""
+    """Shuffled batches. Rows that have a `length` go with others of like length, and those with a `group` with it."""
     for window in shard.iter_batches(batch_size=_SHUFFLE_WINDOW // size * size, batch_format="pyarrow"):
         window = window.combine_chunks()
         order = random.permutation(len(window))
         if "length" in window.column_names:
-            group = np.arange(len(order)) // (size * _BATCHES_SORTED_TOGETHER)
-            order = order[np.lexsort([window["length"].to_numpy()[order], group])]
+            stretch = np.arange(len(order)) // (size * _BATCHES_SORTED_TOGETHER)
+            order = order[np.lexsort([window["length"].to_numpy()[order], stretch])]
+        elif "group" in window.column_names:
+            groups, group = np.unique(window["group"].to_numpy()[order], return_inverse=True)
+            order = order[np.argsort(random.permutation(len(groups))[group], kind="stable")]
         for first in random.permutation(np.arange(0, len(order), size)):
             yield window.take(order[first : first + size])
 

@@ -46,7 +46,11 @@ def confusion(predicted: Tensor, true: Tensor) -> Tensor:
 
 
 def f1_scores(both: float, predicted: float, true: float) -> dict[str, float]:
-    return {"f1": 2 * both / max(predicted + true, 1), "precision": both / max(predicted, 1), "recall": both / max(true, 1)}
+    return {
+        "f1": 2 * both / max(predicted + true, 1),
+        "precision": both / max(predicted, 1),
+        "recall": both / max(true, 1),
+    }
 
 
 def save_weights(model: nn.Module, path: Path, dtype: torch.dtype = torch.float32) -> None:

@@ -72,7 +72,9 @@ class TaggerRecipe(Recipe):
         if training:
             words, gaps, kept = _type_carelessly(words, gaps, targets[:, SENTENCE_START] > 0.5, passage)
         spelled = pa.array(words).dictionary_encode()
-        pieces, styles = word_features(self.pieces, spelled.dictionary.to_pylist(), spelled.indices.to_numpy()[kept], gaps[kept])
+        pieces, styles = word_features(
+            self.pieces, spelled.dictionary.to_pylist(), spelled.indices.to_numpy()[kept], gaps[kept]
+        )
         lengths = torch.from_numpy(np.bincount(passage[kept]))
         return {"pieces": pieces, "styles": styles, "lengths": lengths, "targets": torch.from_numpy(targets[kept])}
 
@@ -103,7 +105,9 @@ class EncoderTaggerRecipe(TaggerRecipe):
         return pieces
 
     def build(self) -> nn.Module:
-        return _TaggerLoss(EncoderTagger(load_pretrained("AutoModel", self.base, dtype=torch.float32), self.pieces.markers))
+        return _TaggerLoss(
+            EncoderTagger(load_pretrained("AutoModel", self.base, dtype=torch.float32), self.pieces.markers)
+        )
 
 
 @dataclass
@@ -117,7 +121,11 @@ class FastTaggerRecipe(TaggerRecipe):
 
     def build(self) -> nn.Module:
         # Starting from the teacher's piece vectors gives meaning to words that the sample lacks.
-        tables = [module.weight for module in Segmenter.load(self.teacher).tagger.modules() if hasattr(module, "num_embeddings")]
+        tables = [
+            module.weight
+            for module in Segmenter.load(self.teacher).tagger.modules()
+            if hasattr(module, "num_embeddings")
+        ]
         vectors = next(table for table in tables if len(table) >= self.pieces.tokenizer.get_vocab_size()).detach().cpu()
         components, _, _ = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
         components = components[:, :_WIDTH]

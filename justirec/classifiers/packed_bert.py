@@ -22,6 +22,12 @@ def supports(config: dict[str, Any]) -> bool:
     )
 
 
+def _short(name: str) -> str:
+    # Models that descend from Google's checkpoints keep its names for the layer norms.
+    name = name.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias")
+    return name.removeprefix("bert.").removeprefix("encoder.layer.")
+
+
 class PackedBert:
     def __init__(
         self, config: dict[str, Any], weights: dict[str, Tensor], device: torch.device, dtype: torch.dtype
@@ -29,10 +35,7 @@ class PackedBert:
         self.heads: int = config["num_attention_heads"]
         self.depth: int = config["num_hidden_layers"]
         self.epsilon: float = config["layer_norm_eps"]
-        self.weights = {
-            name.removeprefix("bert.").removeprefix("encoder.layer."): weight.to(device, dtype)
-            for name, weight in weights.items()
-        }
+        self.weights = {_short(name): weight.to(device, dtype) for name, weight in weights.items()}
         w = self.weights
         self.words = w["embeddings.word_embeddings.weight"]
         self.positions = w["embeddings.position_embeddings.weight"] + w["embeddings.token_type_embeddings.weight"][0]

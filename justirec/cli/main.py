@@ -7,10 +7,18 @@ import typer
 from pydantic import ValidationError
 
 import justirec
-from justirec.cli import train
+from justirec.cli import answer, batch, train
 from justirec.errors import JustirecError
 
-app = typer.Typer(help=justirec.__doc__, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    help=justirec.__doc__,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (batch.run, answer.inspect, batch.label, batch.dataset, batch.evaluate, answer.justify, answer.serve):
+    app.command()(command)
 app.add_typer(train.app, name="train")
 
 

@@ -59,7 +59,13 @@ def column_mapping(pairs: list[str] | None) -> dict[str, str]:
 
 Config = Annotated[
     Path | None,
-    Option(help="A YAML file of defaults for any option.", callback=_read_config, is_eager=True, dir_okay=False, exists=True),
+    Option(
+        help="A YAML file of defaults for any option.",
+        callback=_read_config,
+        is_eager=True,
+        dir_okay=False,
+        exists=True,
+    ),
 ]
 Address = Annotated[str | None, Option(help="A Ray cluster's head. Default: RAY_ADDRESS, or else a private Ray.")]
 Cpus = Annotated[int | None, Option(min=1, help="How many CPUs the private Ray may use. Default: all.")]
@@ -72,6 +78,8 @@ Items = Annotated[str | None, Option(help="A file of item titles.")]
 ClassifierName = Annotated[str, Option("--classifier", help="`fast`, or a folder from `justirec train classifier`.")]
 SegmenterName = Annotated[str, Option("--segmenter", help="`fast`, or a folder from `justirec train segmenter`.")]
 Threshold = Annotated[float | None, Option(min=0, max=1, help="The lowest score kept. Default: the classifier's own.")]
+Lexicon = Annotated[str | None, Option(help="A file of aspects to tag. Default: mined from the reviews.")]
+ShardChars = Annotated[int | None, Option(min=1, help="Characters of text in a shard. Default: by the file's size.")]
 Columns = Annotated[list[str] | None, Option("--column", help="FIELD=NAME, where a column's name is unusual.")]
 Encoding = Annotated[str | None, Option(help="The files' text encoding. Default: detected.")]
 

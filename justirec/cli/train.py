@@ -6,13 +6,38 @@ import typer
 from typer import Argument, Option
 
 from justirec.cli import options as o
+from justirec.cli.batch import open_stages
 from justirec.errors import JustirecError
+from justirec.generators.names import GENERATORS
 from justirec.progress import console
 
 app = typer.Typer(help="Train a generator, a classifier, its student or a segmenter.", no_args_is_help=True)
 
 Base = Annotated[str | None, Option(help="The pretrained encoder to start from: a Hugging Face name or a folder.")]
 OPEN_GUM_GENRES = "academic,bio,court,interview,news,voyage"
+
+
+def generator(
+    context: typer.Context,
+    run: o.Run,
+    preset: o.PresetName = None,
+    epochs: o.Epochs = None,
+    batch_size: o.BatchSize = None,
+    learning_rate: o.LearningRate = None,
+    seed: o.Seed = 0,
+    workers: o.WorkerCount = None,
+    address: o.Address = None,
+    cpus: o.Cpus = None,
+    config: o.Config = None,
+) -> None:
+    """Train this generator on a run's dataset."""
+    with open_stages(run, address, cpus, workers) as stages:
+        changes = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate, "seed": seed}
+        stages.train(str(context.info_name), preset, **changes)
+
+
+for name in GENERATORS:
+    app.command(name)(generator)
 
 
 @app.command()
@@ -39,13 +64,17 @@ def classifier(
     train_labels, dev_labels = read_labels(labels), read_labels(dev) if dev else None
     good = sum(train_labels["label"].to_pylist())
     if min(good, len(train_labels) - good) < 5:
-        raise JustirecError(f"{labels} has {good} good and {len(train_labels) - good} bad EDUs; training needs 5 of each")
+        raise JustirecError(
+            f"{labels} has {good} good and {len(train_labels) - good} bad EDUs; training needs 5 of each"
+        )
     with ray_session(address, cpus):
         from justirec.cluster.resources import model_workers
         from justirec.training.classifier import BERT, BERT_SCHEDULE, train_classifier
 
         schedule = BERT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
-        train_classifier(train_labels, dev_labels, portable_base(base or BERT), schedule, model_workers(workers), folder)
+        train_classifier(
+            train_labels, dev_labels, portable_base(base or BERT), schedule, model_workers(workers), folder
+        )
     console.print(f"Label with it: justirec label REVIEWS --out RUN --classifier {out}")
 
 
@@ -80,7 +109,9 @@ def student(
         schedule = STUDENT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
         scored = score_with_teacher(sample_edus(sources, sample, seed), teacher_folder, model_workers(workers))
         threshold = stored_threshold(teacher_folder)
-        train_student(scored, threshold, portable_base(base or STUDENT), schedule, model_workers(workers, most=2), folder)
+        train_student(
+            scored, threshold, portable_base(base or STUDENT), schedule, model_workers(workers, most=2), folder
+        )
 
 
 @app.command()
@@ -127,5 +158,7 @@ def segmenter(
             recipe = training.FastTaggerRecipe(teacher_folder, training.FAST_SCHEDULE.but(**changes))
             training.train_segmenter(recipe, gold, taught, held_out, trainers, folder)
         else:
-            accurate = training.EncoderTaggerRecipe(portable_base(base or training.ENCODER), training.ENCODER_SCHEDULE.but(**changes))
+            accurate = training.EncoderTaggerRecipe(
+                portable_base(base or training.ENCODER), training.ENCODER_SCHEDULE.but(**changes)
+            )
             training.train_segmenter(accurate, gold, None, held_out, trainers, folder)

@@ -19,7 +19,9 @@ _SHAPES = 5
 STYLES = _SHAPES * len(Gap)
 
 
-def word_features(encoder: PieceEncoder, forms: Sequence[str], form: np.ndarray, gap: np.ndarray) -> tuple[Tensor, Tensor]:
+def word_features(
+    encoder: PieceEncoder, forms: Sequence[str], form: np.ndarray, gap: np.ndarray
+) -> tuple[Tensor, Tensor]:
     """Per word: its first, second and last piece (0 where it has fewer), and a style for what uncased pieces lose."""
     pieces = encoder.words([spelling.replace("’", "'") for spelling in forms])
     bounds = pieces.offsets.to_numpy()

@@ -1,0 +1,41 @@
+"""Rules on an EDU's form: the paper's two filters (2019, section 2.1), and whether it can be read on its own."""
+
+import re
+
+import numpy as np
+
+from justirec.text.parse import Parse, Tag
+
+FEWEST_TOKENS, MOST_TOKENS = 4, 26
+
+# The paper says first and third person, but its labelled EDUs do hold it, they, we and me: these are the ones they lack.
+_PRONOUN = re.compile(r"(i|im|ive|my|mine|myself|us|our|ours|he|him|his|she|her|hers)(['’]\w+)?")
+_DEPENDENT_OPENERS = {"which", "that", "who", "whose", "what", "when", "where", "how", "why", "then", "only", "even"}
+_SUBJECTS = {"it", "it's", "they", "they're", "their", "this", "these", "there", "there's", "everything"}
+
+
+def token_counts(parse: Parse) -> np.ndarray:
+    """Counted as the labelled data is tokenised, where "don't" is two."""
+    return np.diff(parse.bounds) + parse.count(
+        parse.words.map(lambda word: len(word) > 2 and bool({"'", "’"} & set(word)))
+    )
+
+
+def has_pronoun(parse: Parse) -> np.ndarray:
+    return parse.count(parse.words.map(lambda word: word != "US" and bool(_PRONOUN.fullmatch(word.lower())))) > 0
+
+
+def stands_alone(parse: Parse) -> np.ndarray:
+    """Per EDU, whether it is a sentence or an independent clause, with nothing after it that could qualify it."""
+    words, tags = parse.words, parse.tags
+    first = parse.bounds[:-1]
+    joined = tags[first] == Tag.CCONJ
+    head = np.minimum(first + joined, parse.bounds[1:] - 1)
+    lower = words.map(lambda word: word.lower().replace("’", "'"), object)
+    opens_clause = np.isin(tags[head], [Tag.DET, Tag.ADJ, Tag.NOUN, Tag.PROPN, Tag.ADV])
+    opens_clause &= [word not in _DEPENDENT_OPENERS for word in lower[head]]
+    opens_clause |= [word in _SUBJECTS for word in lower[head]]
+    has_verb = parse.count(np.isin(tags, [Tag.AUX, Tag.VERB])) > 0
+    begins = opens_clause & (parse.opens_sentence | (joined & has_verb & (tags[head] != Tag.ADV)))
+    ends = np.append((parse.opens_sentence | (lower[first] == "and"))[1:], True)
+    return begins & ends

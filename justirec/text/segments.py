@@ -1,0 +1,31 @@
+"""A Parse as rows of the `segments` table, and back, so that later stages need no model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from justirec import schemas
+from justirec.text.parse import Parse
+from justirec.text.ragged import bounds_of
+from justirec.text.words import split_words
+
+
+def to_segments(parse: Parse, review_ids: pa.ChunkedArray, dropped: pa.Array) -> pa.Table:
+    buffers = [None, pa.py_buffer(parse.bounds.astype(np.int32)), pa.py_buffer(parse.tags)]
+    tags = pa.Array.from_buffers(pa.binary(), len(parse), buffers)
+    rows = parse.text_of_edu
+    columns = [review_ids.take(rows), rows, parse.start, parse.end, parse.opens_sentence, tags, dropped]
+    return pa.table(columns, schema=schemas.SEGMENTS)
+
+
+def from_segments(segments: pa.Table, texts: Sequence[str]) -> Parse:
+    tags = np.frombuffer(b"".join(segments["tags"].to_pylist()), np.uint8)
+    bounds = bounds_of(pc.binary_length(segments["tags"]).to_numpy())
+    return Parse(split_words(texts), tags, bounds, segments["opens_sentence"].to_numpy())
+
+
+def span_texts(spans: pa.Table, texts: Sequence[str]) -> list[str]:
+    rows, starts, ends = (spans[column].to_pylist() for column in ("row", "start", "end"))
+    return [texts[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]
