@@ -62,6 +62,8 @@ def report(found: Terms, gold: Terms) -> None:
     print(f"    accuracy {right.mean():.3f} if giving none counts as wrong")
     print(f"    precision {right[ours > 0].mean():.3f} for positive, {right[ours < 0].mean():.3f} for negative")
     print(f"    calling every term positive would score {np.mean(theirs > 0):.3f}")
+    praised = [gold[term] > 0 for term in hits if found[term] > 0]
+    print(f"  precision for positive, with neutral and conflicting terms too: {np.mean(praised):.3f}")
 
 
 def main() -> None:

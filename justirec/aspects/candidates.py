@@ -5,7 +5,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from justirec.aspects import wordlists
-from justirec.aspects.inflection import singular
 from justirec.aspects.links import noun_runs
 from justirec.aspects.opinions import Opinions
 from justirec.text.ragged import bounds_of, ranges
@@ -21,9 +20,12 @@ def noun_phrases(opinions: Opinions) -> tuple[np.ndarray, np.ndarray]:
 
 def names_of(opinions: Opinions, first: np.ndarray, last: np.ndarray) -> pa.Array:
     text, lengths = opinions.text, last - first + 1
-    words = pa.array([*map(singular, text.parse.words.forms)], pa.string()).take(text.form[ranges(first, lengths)])
+    words = pa.array(text.singulars, pa.string()).take(text.form[ranges(first, lengths)])
     return pc.binary_join(pa.ListArray.from_arrays(bounds_of(lengths), words), " ")
 
 
 def is_generic(names: pa.Array) -> np.ndarray:
-    return pc.is_in(names, pa.array(sorted(wordlists.GENERIC))).to_numpy(zero_copy_only=False)
+    """Generic nouns, and compounds like "pizza place" that end in one; "battery life" is no kind of life."""
+    heads = pc.replace_substring_regex(names, "^.* ", "")
+    alone, as_head = pa.array(wordlists.GENERIC), pa.array(wordlists.GENERIC - wordlists.COMPOUND_HEADS)
+    return pc.or_(pc.is_in(names, alone), pc.is_in(heads, as_head)).to_numpy(zero_copy_only=False)

@@ -53,13 +53,15 @@ def _under_header(location: Location) -> list[_Entry]:
         columns = dict.fromkeys(name for row in rows if isinstance(row.fields, dict) for name in row.fields)
         mapping = _FIELDS.match(columns, {})
         if "aspect" not in mapping:
-            if len(columns) > 1 and (mapping or rows[0].raw.lstrip().startswith("{")):
+            if (mapping and len(columns) > 1) or (columns and rows[0].raw.lstrip().startswith("{")):
                 raise JustirecError(f"no aspect column among {listed(columns)}; rename one to aspect")
             return []
         entries = []
-        for line, fields, _raw in rows:
+        for line, fields, raw in rows:
             if isinstance(fields, dict):
                 entries.append((line, {field: fields.get(name) for field, name in mapping.items()}))
+            elif fields is Reason.WIDTH and not any(mark in raw for mark in DELIMITERS):
+                entries.append((line, {"aspect": raw.strip().strip('"')}))
             elif fields is not Reason.HEADER:
                 raise JustirecError(f"line {line}: {fields.value}")
         return entries

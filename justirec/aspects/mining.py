@@ -1,30 +1,29 @@
 """Mining a lexicon from reviews, after Zhang et al. 2014: count on each shard, add up, then choose."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from justirec.aspects.candidates import is_generic, names_of, noun_phrases
+from justirec.aspects import wordlists
+from justirec.aspects.candidates import names_of, noun_phrases
 from justirec.aspects.lexicon import LEXICON
 from justirec.aspects.links import Bond, link
 from justirec.aspects.opinions import Opinions
-from justirec.aspects.polarity import EVIDENCE, fit_polarity
+from justirec.aspects.polarity import EVIDENCE
+from justirec.aspects.selection import build_lexicon
 from justirec.text.parse import Parse, Tag
-from justirec.text.ragged import owners, ranges
+from justirec.text.ragged import bounds_of, owners, ranges
 
 __all__ = ["COUNTS", "LEXICON", "build_lexicon", "count_candidates", "merge_counts"]
 
 _KEYS = ["aspect", "opinion"]
-_SUMS = ["count", "judged", "proper", *EVIDENCE]
+# Judged: uses with an opinion. Proper: as a name. Adjacent: "hot soup". Graded: "soup is hot" or "very hot soup".
+_SUMS = ["count", "judged", "proper", "adjacent", "graded", *EVIDENCE]
 # A row with the opinion "" counts the phrase itself. Whole numbers add up alike in any order.
 COUNTS = pa.schema([(name, pa.string()) for name in _KEYS] + [(name, pa.int64()) for name in _SUMS])
 
 _HIGH_RATING = 4
-_PHRASES_PER_USE = 50_000
-_JUDGED_SHARE = 0.08
 _ROWS_BEFORE_FOLDING = 100_000
 
 
@@ -35,13 +34,17 @@ def count_candidates(parse: Parse, ratings: np.ndarray) -> pa.Table:
     first, last = noun_phrases(opinions)
     phrase, word, bond = link(opinions, first, last)
     sure = (bond <= Bond.OBJECT) & ~opinions.unasserted[word]
-    phrase, word = phrase[sure], word[sure]
+    # "High quality cable" says nothing of a high cable.
+    sure &= ~((opinions.amount != 0) & opinions.attributive)[word] | (word + 1 == last[phrase])
+    phrase, word, bond = phrase[sure], word[sure], bond[sure]
+    graded = (bond == Bond.PREDICATE) & ~opinions.attributive[word] | text.tagged(Tag.ADV)[text.previous[word]]
 
     # "Goat cheese salad" is also a use of "cheese salad" and of "salad".
     lengths = last - first + 1
     source = owners(lengths)
-    names = names_of(opinions, ranges(first, lengths), last[source])
-    judged = np.bincount(phrase[opinions.general[word] != 0], minlength=len(first)) > 0
+    starts = ranges(first, lengths)
+    names = names_of(opinions, starts, last[source])
+    judged = np.bincount(phrase[(opinions.general[word] != 0) | graded], minlength=len(first)) > 0
     uses = _rows(names, [""] * len(names), judged=judged[source], proper=text.tagged(Tag.PROPN)[last[source]])
 
     each = owners(lengths[phrase])
@@ -49,10 +52,17 @@ def count_candidates(parse: Parse, ratings: np.ndarray) -> pa.Table:
     lean = _lean(opinions)[word]
     # Only a plain use shows what the word means: "too sweet" and "not sweet" do not.
     plain = ~opinions.negated[word] & (opinions.degree[word] == 0)
+    # Nor does "long sleeves", which names a kind, show what "the sleeves are long" means.
+    plain &= graded | ~text.spelled(*wordlists.MORE, *wordlists.LESS)[word]
     evidence = [stars >= _HIGH_RATING, stars < _HIGH_RATING, lean > 0, lean < 0]
+    named = ranges(bounds_of(lengths)[phrase], lengths[phrase])
+    adjacent = word[each] + 1 == starts[named]
     pairs = _rows(
-        names.take(ranges((np.cumsum(lengths) - lengths)[phrase], lengths[phrase])),
+        names.take(named),
         text.spelling(word[each]),
+        adjacent=adjacent,
+        judged=adjacent & judged[phrase[each]],
+        graded=graded[each],
         **{name: (flags & plain)[each] for name, flags in zip(EVIDENCE, evidence, strict=True)},
     )
     return _add_up([uses, pairs])
@@ -67,26 +77,6 @@ def merge_counts(tables: Iterable[pa.Table]) -> pa.Table:
         if waiting > max(len(held[0]), _ROWS_BEFORE_FOLDING):
             held, waiting = [_add_up(held)], 0
     return _add_up(held).sort_by([(key, "ascending") for key in _KEYS])
-
-
-def build_lexicon(counts: pa.Table) -> pa.Table:
-    """Phrases that are common, often judged, and neither names nor generic nouns; commonest first."""
-    counts = counts.sort_by([("count", "descending"), *((key, "ascending") for key in _KEYS)])
-    uses = counts.filter(pc.field("opinion") == "")
-    count, judged, proper = (uses[name].to_numpy() for name in ("count", "judged", "proper"))
-    least = max(2, (count.sum() / _PHRASES_PER_USE) ** 0.5 * 2)
-    kept = (count >= least) & (judged >= np.maximum(_JUDGED_SHARE * count, least / 4)) & (2 * proper <= count)
-    aspects = uses.filter(kept & ~is_generic(uses["aspect"]))
-
-    pairs = counts.filter(pc.field("opinion") != "")
-    pairs = pairs.append_column("polarity", pa.array(fit_polarity(pairs)))
-    pairs = pairs.filter(pc.is_in(pairs["aspect"], aspects["aspect"].combine_chunks()))
-    opinions = defaultdict(list)
-    for pair in pairs.select(["aspect", "opinion", "polarity", "count"]).to_pylist():
-        if pair["polarity"] or pair["count"] >= least:
-            opinions[pair["aspect"]].append((pair["opinion"], pair["polarity"], pair["count"]))
-    names = aspects["aspect"].to_pylist()
-    return pa.table([names, aspects["count"], [opinions[name] for name in names]], schema=LEXICON)
 
 
 def _lean(opinions: Opinions) -> np.ndarray:

@@ -1,11 +1,12 @@
 """Looking left and right from every word at once, never past the end of its sentence."""
 
-from functools import cache, cached_property
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
 from justirec.aspects import wordlists
-from justirec.aspects.inflection import plain
+from justirec.aspects.inflection import plain, singular
 from justirec.aspects.phrases import PhraseFinder
 from justirec.text.parse import Parse, Tag
 from justirec.text.ragged import ranges
@@ -28,6 +29,7 @@ class Sentences:
         self.parse, size = parse, len(parse.words)
         self.index = np.arange(size + 1, dtype=np.int32)
         self.forms = [*map(plain, parse.words.forms), ""]
+        self.singulars = [*map(singular, parse.words.forms), ""]
         self.form = np.append(parse.words.form, len(parse.words.forms))
         self.tags = np.append(parse.tags, np.uint8(Tag.X))
         self.edu = np.append(parse.edu_of_word, NOWHERE)
@@ -53,7 +55,7 @@ class Sentences:
         return _membership(entries).take(self._entry)
 
     def spelled(self, *spellings: str) -> np.ndarray:
-        return np.array([form in spellings for form in self.forms]).take(self.form)
+        return self.where(frozenset(spellings).__contains__)
 
     def tagged(self, *tags: Tag) -> np.ndarray:
         return np.array([tag in tags for tag in Tag]).take(self.tags)
@@ -63,9 +65,8 @@ class Sentences:
         pairs = zip(self._entry[words].tolist(), self.form[words].tolist(), strict=True)
         return [_ENTRIES[entry] if entry < _UNLISTED else self.forms[form] for entry, form in pairs]
 
-    @cached_property
-    def alphabetic(self) -> np.ndarray:
-        return np.array([len(form) > 1 and form.isalpha() for form in self.forms]).take(self.form)
+    def where(self, test: Callable[[str], bool]) -> np.ndarray:
+        return np.array([*map(test, self.forms)]).take(self.form)
 
     def before(self, flags: np.ndarray) -> np.ndarray:
         """Per word, the nearest flagged word before it, or NOWHERE."""
@@ -75,6 +76,9 @@ class Sentences:
     def after(self, flags: np.ndarray) -> np.ndarray:
         found = np.roll(self._at_or_after(flags), -1)
         return np.where((found <= self._last) & (self.next != NOWHERE), found, NOWHERE)
+
+    def near(self, found: np.ndarray, reach: int) -> np.ndarray:
+        return (found != NOWHERE) & (abs(found - self.index) <= reach)
 
     def scope(self, cues: np.ndarray, stops: np.ndarray) -> np.ndarray:
         """The words from a cue up to, and without, the next stop."""

@@ -14,7 +14,8 @@ def not_praise(parse: Parse) -> np.ndarray:
     praise, blame = parse.count(polarity > 0), parse.count(polarity < 0)
     content = (opinions.flags | ~(text.tagged(Tag.PUNCT, Tag.CCONJ) | opinions.contrast))[:-1]
     unasserted = parse.count(opinions.unasserted[:-1] & content) > 0
+    wishes = parse.count(opinions.wished[:-1] & content) > 0
     # In "pricey but delicious" the last word wins.
     turned = text.scope(opinions.contrast, text.opens_edu)[:-1]
     redeemed = parse.count(turned & (polarity > 0)) > parse.count(turned & (polarity < 0))
-    return ((blame > 0) & (blame >= praise) & ~redeemed) | (unasserted & (praise == 0))
+    return ((blame > 0) & (blame >= praise) & ~redeemed) | (unasserted & (praise == 0)) | wishes

@@ -8,7 +8,6 @@ from justirec.aspects.inflection import singular
 from justirec.aspects.links import Bond, link
 from justirec.aspects.opinions import Opinions
 from justirec.aspects.phrases import PhraseFinder
-from justirec.aspects.polarity import seed_polarity
 from justirec.text.parse import Parse, Tag
 from justirec.text.words import WORD
 
@@ -52,20 +51,24 @@ class AspectTagger:
         opinion = pa.array([*spellings, None], pa.string()).take(chosen)
         columns = [text.edu[first], parse.words.start[first], parse.words.end[last], names, opinion]
         table = pa.table([*columns, np.append(polarity, 0)[chosen]], schema=MENTIONS)
-        return table if self._finder else table.filter(np.append(bond <= Bond.LATER, False)[chosen])
+        return table if self._finder else table.filter(np.append(bond <= Bond.RESUMED, False)[chosen])
 
     def _polarity(self, aspect: str, opinion: str, general: int) -> int:
-        listed = self._pairs.get((aspect, opinion))
-        return seed_polarity(aspect, opinion) or general if listed is None else listed
+        of_head = self._pairs.get((aspect.rpartition(" ")[2], opinion), general)
+        return self._pairs.get((aspect, opinion), of_head)
 
     def _listed(self, opinions: Opinions, finder: PhraseFinder) -> tuple[np.ndarray, np.ndarray, pa.Array]:
         text = opinions.text
-        found = finder.find([*map(singular, text.parse.words.forms), ""], text.form, text.opens_edu)
+        found = finder.find(text.singulars, text.form, text.opens_edu)
         first, last, _ = found
         # "It fits perfectly" is about the fit, but "it fits in a bag" and "a light bag" name no aspect.
         judged_verb = text.tagged(Tag.VERB) & (opinions.general != 0)[text.next] & ~opinions.attributive[text.next]
         nominal = opinions.noun | judged_verb | ~text.tagged(Tag.VERB, Tag.AUX, Tag.ADJ, Tag.ADV, Tag.ADP)
-        first, last, aspect = found[:, nominal[last] | (last > first)]
+        found = found[:, (nominal & ~opinions.listed | judged_verb)[last] | (last > first)]
+        # Of "sushi chef", only the chef is meant.
+        modifies = np.zeros(found.shape[1], bool)
+        modifies[:-1] = (text.next[found[1, :-1]] == found[0, 1:]) & (opinions.noun & ~text.opens_edu)[found[0, 1:]]
+        first, last, aspect = found[:, ~modifies]
         return first, last, self._aspects.take(aspect)
 
 
