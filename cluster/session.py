@@ -47,12 +47,14 @@ def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator
         try:
             yield
         except Exception as error:
-            raise _users_mistake(error) or error from None
+            if mistake := _users_mistake(error):
+                raise mistake from None
+            raise
 
 
-def _users_mistake(error: BaseException | None) -> JustirecError | None:
-    """The JustirecError that a worker raised, out of the layers that Ray wraps round it."""
-    if error is None or type(error) is JustirecError:
+def _users_mistake(error: BaseException | None) -> Exception | None:
+    """The bad input or full disk that stopped a worker, out of the layers that Ray wraps round it."""
+    if error is None or (isinstance(error, JustirecError | OSError) and not hasattr(error, "cause")):
         return error
     inner = [getattr(error, "cause", None), error.__cause__, *getattr(error, "worker_failures", {}).values()]
     return next(filter(None, map(_users_mistake, inner)), None)
@@ -135,3 +137,4 @@ def _silence_libraries() -> None:
     for name in ("ray", "ray.data", "ray.train", "ray.serve"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", module=r"ray\.")
+    warnings.filterwarnings("ignore", category=ray.util.annotations.RayDeprecationWarning)

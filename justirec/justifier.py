@@ -171,7 +171,7 @@ def _subject(plan: _Plan) -> str:
 
 def _best_supported(plan: _Plan, subject: str, beam: list[str]) -> Answer:
     """Of the supported sentences, the one that says most; the generator's order settles ties."""
-    for sentence in sorted(beam, key=lambda sentence: -len(set(claim(sentence)) - {"very"})):
+    for sentence in sorted(beam, key=lambda sentence: -len(set(claim(sentence)) - {"be", "very"})):
         rows = supporters(sentence, len(claim(subject)), plan.praise)
         if len(rows) >= FEWEST_VOICES:
             cited = [evidence(row) for row in rows[:_MOST_EVIDENCE]]

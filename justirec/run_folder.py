@@ -87,9 +87,9 @@ class RunFolder:
         manifest["stages"].pop(name, None)
         (self / _MANIFEST).write_json(manifest)
 
-    def finish(self, name: str, digest: str, built_from: str | None = None, **record: Any) -> None:
+    def finish(self, name: str, digest: str, *built_from: str, **record: Any) -> None:
         manifest = self.manifest()
-        source = {built_from: manifest["stages"][built_from]["fingerprint"]} if built_from else {}
+        source = {stage: manifest["stages"][stage]["fingerprint"] for stage in built_from}
         manifest["stages"][name] = {"fingerprint": digest, "built_from": source, **record}
         (self / _MANIFEST).write_json(manifest)
 

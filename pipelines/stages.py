@@ -44,7 +44,6 @@ def on_actors(pieces: Sequence[Any], load: Callable[[], Callable[[Any], Any]], w
         compute=ActorPoolStrategy(size=count, max_tasks_in_flight_per_actor=1),
         num_cpus=workers.cpus,
         num_gpus=workers.gpus,
-        max_restarts=_RETRIES,
         max_task_retries=_RETRIES,
     )
 

@@ -19,7 +19,7 @@ from justirec.training.recipe import Recipe
 
 
 def fit(recipe: Recipe, train: Dataset, dev: Dataset, workers: Workers, out: Location) -> dict[str, Any]:
-    """Train, write the model to `out`, and return its training record. An earlier model stays until this one is whole."""
+    """Train, write the model to `out`, and return its training record. An earlier model stays until then."""
     # A fresh name, since Ray Train silently resumes one that it has seen.
     scratch = out.parent / f".{out.name}-{uuid.uuid4().hex[:8]}"
     finished = threading.Event()

@@ -25,7 +25,7 @@ from justirec.text.wordpieces import PieceEncoder
 
 # An EDU that passes the length rule has about 14 pieces.
 MAX_PIECES = 128
-_TOKENS_A_BATCH = {"cpu": 1024, "cuda": 65_536}
+_TOKENS_A_BATCH = {"cpu": 2048, "cuda": 65_536}
 _EDUS_AT_ONCE = 65_536
 
 

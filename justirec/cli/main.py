@@ -12,7 +12,6 @@ from justirec.errors import JustirecError
 
 app = typer.Typer(
     help=justirec.__doc__,
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -35,9 +34,16 @@ def _top(version: Annotated[bool, typer.Option("--version", callback=_print_vers
 
 def main() -> None:
     try:
-        app(prog_name="justirec")
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="justirec", standalone_mode=False))
+    except typer.TyperException as error:
+        _fail(f"{error.format_message()} (see --help)", status=2)
     except (JustirecError, OSError) as error:
-        sys.exit(f"justirec: {' '.join(str(error).split())}")
+        _fail(str(error))
     except ValidationError as error:
         first = error.errors()[0]
-        sys.exit(f"justirec: {'.'.join(map(str, first['loc']))}: {first['msg']}")
+        _fail(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+
+
+def _fail(message: str, status: int = 1) -> None:
+    print("justirec:", *message.split(), file=sys.stderr)
+    sys.exit(status)

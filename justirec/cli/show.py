@@ -15,7 +15,7 @@ def show_summary(run: RunFolder) -> None:
     for what, count, remark in funnel(run):
         print(f"  {what:<18}{count:>12,}  {remark}".rstrip())
     if stale := [name for name in run.manifest()["stages"] if not run.stage(name)]:
-        print(f"  built from earlier labels or examples, and now out of date: {', '.join(stale)}")
+        print(f"  now out of date: {', '.join(stale)}")
 
 
 def show_metrics(run: RunFolder) -> None:

@@ -88,7 +88,7 @@ class Stages(ExitStack):
 
             self.run.begin("evaluate")
             evaluate(self.run, models, workers)
-            self.run.finish("evaluate", digest, "dataset")
+            self.run.finish("evaluate", digest, *models)
 
     def _needs(self, stage: str, digest: str, output: str) -> bool:
         if self.run.is_current(stage, digest) and (self.run / output).exists():

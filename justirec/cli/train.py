@@ -11,7 +11,7 @@ from justirec.errors import JustirecError
 from justirec.generators.names import GENERATORS
 from justirec.progress import console
 
-app = typer.Typer(help="Train a generator, a classifier, its student or a segmenter.", no_args_is_help=True)
+app = typer.Typer(help="Train a generator, a classifier, its student or a segmenter.")
 
 Base = Annotated[str | None, Option(help="The pretrained encoder to start from: a Hugging Face name or a folder.")]
 OPEN_GUM_GENRES = "academic,bio,court,interview,news,voyage"

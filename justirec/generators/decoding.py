@@ -11,6 +11,8 @@ from justirec.text.vocabulary import END, PAD, START, UNKNOWN
 # `rows` says which of the batch's examples are still being decoded.
 Step = Callable[[Tensor, Tensor, Tensor], tuple[Tensor, Tensor]]
 
+_FREE = -1
+
 
 def beam_search(
     step: Step, state: Tensor, prefixes: Sequence[Sequence[int]], width: int, max_length: int
@@ -20,7 +22,7 @@ def beam_search(
     `state` is [examples, ...]. Each sequence has at least one word, and at most `max_length`.
     """
     device, count = state.device, len(state)
-    forced = torch.tensor([[*prefix, *[-1] * max_length][:max_length] + [END] for prefix in prefixes], device=device)
+    forced = torch.tensor([[*[*prefix, *[_FREE] * max_length][:max_length], END] for prefix in prefixes], device=device)
     rows = torch.arange(count, device=device)
     state, totals = state[:, None], torch.zeros(count, 1, device=device)
     tokens = torch.full((count, 1, 1), START, device=device)  # [examples, beams, length]
@@ -54,7 +56,7 @@ def _best_words(logits: Tensor, forced: Tensor, width: int, may_end: bool) -> tu
     gains[:, :, [PAD, START, UNKNOWN] + ([] if may_end else [END])] = -torch.inf
     best, words = gains.topk(min(width, gains.shape[2]))
     only = torch.nn.functional.pad(forced_gains, (0, best.shape[2] - 1), value=-torch.inf)
-    return torch.where(forced >= 0, only, best), torch.where(forced >= 0, forced, words)
+    return torch.where(forced == _FREE, best, only), torch.where(forced == _FREE, words, forced)
 
 
 def _ranked(beams: list[list[int]], totals: list[float]) -> list[list[int]]:

@@ -33,7 +33,7 @@ class Generator:
 
     @torch.inference_mode()
     def candidates(self, examples: pa.Table, openings: Sequence[str] | None = None) -> list[list[str]]:
-        """Per example, the beam's sentences, best first. They begin with its opening; none if that has an unknown word."""
+        """Per example, the sentences that begin with its opening, best first; none if that has an unknown word."""
         model, size = self.model, _EXAMPLES_A_BATCH[self.device.type]
         examples = examples.select([name for name in model.columns if name != "text"])
         prefixes = [model.vocabulary.encode(opening) for opening in openings or [""] * len(examples)]

@@ -8,7 +8,7 @@ from justirec.text.parse import Parse, Tag
 
 FEWEST_TOKENS, MOST_TOKENS = 4, 26
 
-# The paper says first and third person, but its labelled EDUs do hold it, they, we and me: these are the ones they lack.
+# The paper says first and third person, but its labelled EDUs do hold it, they, we and me: they lack only these.
 _PRONOUN = re.compile(r"(i|im|ive|my|mine|myself|us|our|ours|he|him|his|she|her|hers)(['’]\w+)?")
 _DEPENDENT_OPENERS = {"which", "that", "who", "whose", "what", "when", "where", "how", "why", "then", "only", "even"}
 _SUBJECTS = {"it", "it's", "they", "they're", "their", "this", "these", "there", "there's", "everything"}

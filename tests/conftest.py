@@ -1,0 +1,120 @@
+import json
+import os
+import subprocess
+import sys
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+DEMO = Path(__file__).parent.parent / "demo"
+
+
+class Shell:
+    """Runs the real command, with a home of its own and a mark that finds every process it started."""
+
+    def __init__(self, folder):
+        self.home, self.mark = folder / "home", uuid.uuid4().hex
+        self.home.mkdir()
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("RAY_", "JUSTIREC_"))}
+        self.env = inherited | {"HOME": str(self.home), "TEST_MARK": self.mark}
+
+    def start(self, *arguments, prefix=(), **env):
+        command = [*prefix, sys.executable, "-m", "justirec", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen(command, env=self.env | env, start_new_session=True, **pipes)
+
+    def attempt(self, *arguments, **options):
+        process = self.start(*arguments, **options)
+        stdout, stderr = process.communicate(timeout=420)
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def __call__(self, *arguments, **options):
+        result = self.attempt(*arguments, **options)
+        assert result.returncode == 0, result.stderr
+        return result
+
+    def refusal(self, *arguments, **options):
+        """The one line of a command that must fail."""
+        result = self.attempt(*arguments, **options)
+        assert result.returncode != 0
+        (line,) = result.stderr.splitlines()
+        return line
+
+    def processes(self):
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if process.environ().get("TEST_MARK") == self.mark:
+                    found.append(process)
+        return found
+
+    def close(self):
+        for process in self.processes():
+            with suppress(psutil.Error):
+                process.kill()
+
+
+@pytest.fixture(scope="session")
+def new_shell(tmp_path_factory):
+    shells = []
+
+    def make():
+        shells.append(Shell(tmp_path_factory.mktemp("shell")))
+        return shells[-1]
+
+    yield make
+    for shell in shells:
+        shell.close()
+
+
+@pytest.fixture
+def shell(new_shell):
+    return new_shell()
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return DEMO
+
+
+@pytest.fixture(scope="session")
+def demo_reviews():
+    return [json.loads(line) for line in (DEMO / "reviews.jsonl").read_text().splitlines()]
+
+
+@pytest.fixture(scope="session")
+def jsonl():
+    def write(path, rows):
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def demo_job(new_shell, tmp_path_factory):
+    """The main job on the sample. The folder is then moved, as a run must not depend on where it was written."""
+    shell, folder = new_shell(), tmp_path_factory.mktemp("demo")
+    options = ["--items", DEMO / "items.jsonl", "--preset", "small", "--shard-chars", 30_000]
+    result = shell("run", DEMO / "reviews.jsonl", "--out", folder / "first", *options)
+    return (folder / "first").rename(folder / "run"), result, shell, options
+
+
+@pytest.fixture(scope="session")
+def demo_run(demo_job):
+    return demo_job[0]
+
+
+@pytest.fixture(scope="session")
+def labeller():
+    from justirec import Labeller
+
+    return Labeller.load()

@@ -1,0 +1,65 @@
+"""The commands that make the bundled models, at toy size, on Ray Train. The bundled student stands in for BERT."""
+
+import json
+import re
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+
+from justirec import Labeller
+from justirec.model_folder import BUNDLED
+
+BASE = BUNDLED / "classifier"
+# A rule that no bundled model knows, so that passing shows learning.
+TOPIC = "pancakes"
+
+
+@pytest.fixture(scope="module")
+def sentences(demo_reviews):
+    return sorted({s for review in demo_reviews for s in re.split(r"(?<=[.!]) ", review["text"])})
+
+
+@pytest.fixture(scope="module")
+def classifier(new_shell, sentences, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("classifier")
+    (folder / "labels.tsv").write_text("".join(f"{text}\t{TOPIC in text}\n" for text in sentences))
+    options = ["--base", BASE, "--learning-rate", 1e-3, "--workers", 2]
+    new_shell()("train", "classifier", "--labels", folder / "labels.tsv", "--out", folder / "model", *options)
+    return folder / "model"
+
+
+def test_a_trained_classifier_labels_a_corpus(classifier, shell, demo_reviews, jsonl, tmp_path):
+    shell("label", jsonl(tmp_path / "r.jsonl", demo_reviews[:100]), "--out", tmp_path / "run", "--classifier", classifier)
+    kept = pq.read_table(tmp_path / "run" / "justifications")["text"].to_pylist()
+    assert len(kept) > 10
+    assert all(TOPIC in text for text in kept)
+
+
+def test_a_student_follows_its_teacher(classifier, sentences, shell, demo_run, tmp_path):
+    options = ["--base", BASE, "--epochs", 5, "--batch-size", 16, "--workers", 1]
+    shell("train", "student", demo_run, "--teacher", classifier, "--out", tmp_path / "student", *options)
+    student = Labeller.load(classifier=tmp_path / "student")
+    kept = np.array(student.score(sentences)) >= student.threshold
+    wanted = np.array([TOPIC in text for text in sentences])
+    assert kept[wanted].mean() > 0.8
+    assert kept[~wanted].mean() < 0.05
+
+
+def test_a_segmenter_and_its_student_learn_where_to_cut(shell, demo, demo_reviews, jsonl, tmp_path):
+    def starts(text):
+        return [0, *(match.end() for match in re.finditer(r"[.!] | (?=and )", text))]
+
+    texts = [review["text"] for review in demo_reviews]
+    documents = [{"text": text, "edu_starts": starts(text), "sentence_starts": [0]} for text in texts]
+    sentence = {"doc": "d", "text": "Nice soup.", "words": ["Nice", "soup", "."], "upos": ["ADJ", "NOUN", "PUNCT"]}
+    data = ["--edus", jsonl(tmp_path / "train.jsonl", documents[:150]), "--workers", 1, "--batch-size", 8]
+    data += ["--dev", jsonl(tmp_path / "dev.jsonl", documents[150:170]), "--syntax", jsonl(tmp_path / "pos.jsonl", [sentence])]
+    shell("train", "segmenter", *data, "--base", BASE, "--learning-rate", 2e-3, "--out", tmp_path / "teacher")
+    taught = ["--teacher", tmp_path / "teacher", "--reviews", demo / "reviews.jsonl", "--sample", 3000, "--epochs", 2]
+    shell("train", "segmenter", *data, *taught, "--out", tmp_path / "student")
+    unseen = [*texts[-20:], " ".join(texts[-60:])]
+    for name in ("teacher", "student"):
+        assert json.loads((tmp_path / name / "training.json").read_text())["best"]["f1"] > 0.95
+        for text, spans in zip(unseen, Labeller.load(segmenter=tmp_path / name).segment(unseen), strict=True):
+            assert len({span.start for span in spans} ^ set(starts(text))) <= 0.1 * len(spans) + 1
