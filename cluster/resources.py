@@ -1,6 +1,6 @@
 """Sizing actor pools and training groups from what the cluster has.
 
-Pools may take every CPU. That cannot deadlock, because the tasks that feed them ask for none.
+A pool may take every CPU. That cannot deadlock, because no task runs beside it: actors do their own I/O.
 """
 
 import ray

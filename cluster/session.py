@@ -10,7 +10,8 @@ import signal
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -42,7 +43,11 @@ def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator
     """Connect to `address` or RAY_ADDRESS; with neither, start a private Ray on `cpus` CPUs (default: all)."""
     address = address or os.environ.get("RAY_ADDRESS")
     os.environ.update(_QUIET_AND_QUICK)
-    with _private(cpus) if address in (None, "", "local") else _connected(str(address)):
+    # At "error", Ray's core complains of a harmless trait of every Ray Data actor pool.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    with ExitStack() as session:
+        with _native_stderr_muted():
+            session.enter_context(_private(cpus) if address in (None, "", "local") else _connected(str(address)))
         _silence_libraries()
         try:
             yield
@@ -127,6 +132,19 @@ def _stop(processes: set[psutil.Process]) -> None:
         signal.signal(signal.SIGINT, handler)
 
 
+@contextmanager
+def _native_stderr_muted() -> Iterator[None]:
+    """Ray's core announces itself on descriptor 2, whatever the log level. A failure still raises."""
+    original = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)
+
+
 def _silence_libraries() -> None:
     import ray.data
 
@@ -134,7 +152,9 @@ def _silence_libraries() -> None:
     context.enable_progress_bars = False
     context.print_on_execution_start = False
     context.execution_options.preserve_order = True
-    for name in ("ray", "ray.data", "ray.train", "ray.serve"):
+    for name in ("ray", "ray.data", "ray.train"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
+    # Serve sets its logger's level anew when it starts.
+    logging.getLogger("ray.serve").disabled = True
     warnings.filterwarnings("ignore", module=r"ray\.")
     warnings.filterwarnings("ignore", category=ray.util.annotations.RayDeprecationWarning)

@@ -64,7 +64,9 @@ def main() -> None:
         interests = chance.sample(aspects, 4)
         for cafe in chance.sample(range(len(CAFES)), VISITS):
             weakness, *strengths = character[cafe]
-            noticed = sorted(strengths, key=lambda aspect: chance.random() - (aspect in interests))[: chance.randint(2, 3)]
+            noticed = sorted(strengths, key=lambda aspect: chance.random() - (aspect in interests))[
+                : chance.randint(2, 3)
+            ]
             unhappy = weakness in interests or chance.random() < 0.15
             sentences = [chance.choice(OPENERS), *(praise(aspect, chance) for aspect in noticed)]
             sentences += [complaint(weakness, chance)] * unhappy + [chance.choice(CLOSERS)]

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -63,9 +64,9 @@ def _sample(groups: Iterable[list[str]], wanted: float, chance: random.Random, s
     return sample
 
 
-def score_with_teacher(edus: list[str], teacher: Location, workers: Workers) -> pa.Table:
-    """`text` and `score`."""
-    return _teach(edus, 1024, "EDUs", partial(_load_classifier, teacher), workers)
+def score_with_teachers(edus: list[str], teachers: Sequence[Location], workers: Workers) -> pa.Table:
+    """`text`, and the teachers' mean `score`."""
+    return _teach(edus, 1024, "EDUs", partial(_load_classifiers, teachers), workers)
 
 
 def cut_with_teacher(texts: list[str], teacher: Location, workers: Workers) -> pa.Table:
@@ -86,11 +87,11 @@ def _teach(texts: list[str], size: int, unit: str, load: Callable[[], Teacher], 
     return pa.concat_tables(tables)
 
 
-def _load_classifier(folder: Location) -> Teacher:
+def _load_classifiers(folders: Sequence[Location]) -> Teacher:
     from justirec.classifiers.classifier import Classifier
 
-    classifier = Classifier.load(folder)
-    return lambda edus: pa.table({"text": edus, "score": classifier.score(edus)})
+    teachers = [Classifier.load(folder) for folder in folders]
+    return lambda edus: pa.table({"text": edus, "score": np.mean([one.score(edus) for one in teachers], axis=0)})
 
 
 def _load_segmenter(folder: Location) -> Teacher:

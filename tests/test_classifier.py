@@ -14,9 +14,22 @@ from justirec.classifiers.classifier import MAX_PIECES, Classifier
 from justirec.model_folder import BUNDLED, TOKENIZER
 
 STUDENT = BUNDLED / "classifier"
-EDUS = ["", "Fine.", "The soup is rich", "The soup is rich", "Unbelievably crunchy tempura, with 3 dips!", "ramen " * 300]
+EDUS = [
+    "",
+    "Fine.",
+    "The soup is rich",
+    "The soup is rich",
+    "Unbelievably crunchy tempura, with 3 dips!",
+    "ramen " * 300,
+]
 EDUS += [f"table {number} has a {'very ' * (number % 7)}nice view" for number in range(300)]
-SIZES = {"vocab_size": 30522, "hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 4, "intermediate_size": 48}
+SIZES = {
+    "vocab_size": 30522,
+    "hidden_size": 32,
+    "num_hidden_layers": 3,
+    "num_attention_heads": 4,
+    "intermediate_size": 48,
+}
 cuda = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"))
 
 
@@ -60,7 +73,9 @@ def test_folders_that_hold_something_else(tmp_path):
         Classifier.load(tmp_path)
 
 
-@given(st.lists(st.text(st.sampled_from("ab .,'é中\t\x00[]SEP") | st.characters(codec="utf-8"), max_size=30), max_size=5))
+@given(
+    st.lists(st.text(st.sampled_from("ab .,'é中\t\x00[]SEP") | st.characters(codec="utf-8"), max_size=30), max_size=5)
+)
 def test_pieces_equal_the_tokenizers(labeller, texts):
     encoder = labeller.classifier.pieces
     ids, lengths = encoder.texts(pa.array(texts, pa.string()), MAX_PIECES)

@@ -17,7 +17,9 @@ def justifier(labeller, tmp_path):
     def of(*texts, rating=5, by=None):
         """Every EDU that passes the rules is a justification."""
         rows = [{"user_id": f"u{n}", "item_id": "cafe", "text": text} for n, text in enumerate(texts)]
-        rows += [{"user_id": user, "item_id": "other", "text": text} for user, own in (by or {}).items() for text in own]
+        rows += [
+            {"user_id": user, "item_id": "other", "text": text} for user, own in (by or {}).items() for text in own
+        ]
         rows = [row | {"review_id": f"r{n}", "rating": rating} for n, row in enumerate(rows)]
         parse = labeller.segmenter.parse([row["text"] for row in rows])
         scores = np.where(drop_reasons(parse).is_null(), 0.9, np.nan)
@@ -77,7 +79,8 @@ def test_praise_in_a_damning_review_is_not_cited(justifier):
 
 def test_users_hear_of_what_they_care_about(justifier):
     histories = {
-        name: [f"The {topic} was terrible on visit {n}." for n in range(5)] for name, topic in (("ann", "soup"), ("bob", "patio"))
+        name: [f"The {topic} was terrible on visit {n}." for n in range(5)]
+        for name, topic in (("ann", "soup"), ("bob", "patio"))
     }
     run = justifier("The soup is delicious.", "The patio is beautiful.", by=histories)
     assert [answer(run, user).aspect for user in ("ann", "bob")] == ["soup", "patio"]

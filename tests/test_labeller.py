@@ -6,7 +6,21 @@ from justirec import JustirecError
 from justirec.grounding.extraction import drop_reasons
 from justirec.text.segments import from_segments, to_segments
 
-FRAGMENTS = ["The soup is great", ". ", ".", " and ", "I think ", "\n", "good.The", "don't", "👩‍🍳", "é", "\ud800", " ", "美味"]
+FRAGMENTS = [
+    "The soup is great",
+    ". ",
+    ".",
+    " and ",
+    "I think ",
+    "\n",
+    "good.The",
+    "don't",
+    "👩‍🍳",
+    "é",
+    "\ud800",
+    " ",
+    "美味",
+]
 texts = st.lists(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=6), max_size=12).map("".join), max_size=4)
 
 

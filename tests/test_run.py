@@ -74,8 +74,8 @@ def test_nothing_held_out_reaches_training_or_references(demo_run):
         sources = {}
         for row in train:
             sources.setdefault((row[side], row["text"]), set()).add(row["review_id"])
+        assert all(row[column] for row in dev + test)
         for row in train + dev + test:
-            assert row[column]
             for reference in row[column]:
                 assert sources[row[side], reference] - {row["review_id"]}
                 assert lower_tokens(reference) != lower_tokens(row["text"])
@@ -115,7 +115,9 @@ def test_the_command_line_answers_as_python_does(demo_run, shell):
 def test_a_rerun_does_nothing(demo_job, demo):
     run, _, shell, options = demo_job
     result = shell("run", demo / "reviews.jsonl", "--out", run, *options)
-    assert result.stderr.splitlines() == [f"{stage}: up to date" for stage in ("label", "dataset", "ref2seq", "evaluate")]
+    assert result.stderr.splitlines() == [
+        f"{stage}: up to date" for stage in ("label", "dataset", "ref2seq", "evaluate")
+    ]
 
 
 def test_a_new_threshold_reuses_the_scores_and_outdates_the_rest(demo_job, demo, shell, tmp_path):

@@ -39,7 +39,9 @@ def http(server):
 def test_justify_answers_as_python_does(http, demo_run, extra):
     items = ["cafe04", "cafe02", "nowhere"]
     reply = http.post("/v1/justify", json={"user_id": "u003", "item_ids": items, **extra})
-    assert reply.json() == {"answers": [asdict(answer) for answer in Justifier.load(demo_run).justify("u003", items, **extra)]}
+    assert reply.json() == {
+        "answers": [asdict(answer) for answer in Justifier.load(demo_run).justify("u003", items, **extra)]
+    }
     assert reply.json()["answers"][0]["text"]
 
 

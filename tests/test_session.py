@@ -17,7 +17,18 @@ needs_seal = pytest.mark.skipif(not can_seal, reason="needs strace, ip and netwo
 
 
 def watched(log):
-    return [*SEALED, "strace", "-f", "--seccomp-bpf", "-s", "200", "-o", log, "-e", "trace=connect,sendto,sendmmsg,execve"]
+    return [
+        *SEALED,
+        "strace",
+        "-f",
+        "--seccomp-bpf",
+        "-s",
+        "200",
+        "-o",
+        log,
+        "-e",
+        "trace=connect,sendto,sendmmsg,execve",
+    ]
 
 
 def strangers(log):

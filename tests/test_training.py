@@ -30,7 +30,9 @@ def classifier(new_shell, sentences, tmp_path_factory):
 
 
 def test_a_trained_classifier_labels_a_corpus(classifier, shell, demo_reviews, jsonl, tmp_path):
-    shell("label", jsonl(tmp_path / "r.jsonl", demo_reviews[:100]), "--out", tmp_path / "run", "--classifier", classifier)
+    shell(
+        "label", jsonl(tmp_path / "r.jsonl", demo_reviews[:100]), "--out", tmp_path / "run", "--classifier", classifier
+    )
     kept = pq.read_table(tmp_path / "run" / "justifications")["text"].to_pylist()
     assert len(kept) > 10
     assert all(TOPIC in text for text in kept)
@@ -54,7 +56,12 @@ def test_a_segmenter_and_its_student_learn_where_to_cut(shell, demo, demo_review
     documents = [{"text": text, "edu_starts": starts(text), "sentence_starts": [0]} for text in texts]
     sentence = {"doc": "d", "text": "Nice soup.", "words": ["Nice", "soup", "."], "upos": ["ADJ", "NOUN", "PUNCT"]}
     data = ["--edus", jsonl(tmp_path / "train.jsonl", documents[:150]), "--workers", 1, "--batch-size", 8]
-    data += ["--dev", jsonl(tmp_path / "dev.jsonl", documents[150:170]), "--syntax", jsonl(tmp_path / "pos.jsonl", [sentence])]
+    data += [
+        "--dev",
+        jsonl(tmp_path / "dev.jsonl", documents[150:170]),
+        "--syntax",
+        jsonl(tmp_path / "pos.jsonl", [sentence]),
+    ]
     shell("train", "segmenter", *data, "--base", BASE, "--learning-rate", 2e-3, "--out", tmp_path / "teacher")
     taught = ["--teacher", tmp_path / "teacher", "--reviews", demo / "reviews.jsonl", "--sample", 3000, "--epochs", 2]
     shell("train", "segmenter", *data, *taught, "--out", tmp_path / "student")

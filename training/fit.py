@@ -2,12 +2,12 @@
 
 import threading
 import uuid
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import torch
 from ray.data import Dataset
 from ray.train import RunConfig, ScalingConfig
-from ray.train.torch import TorchConfig, TorchTrainer
+from ray.train.torch import TorchTrainer
 
 from justirec.config import Workers
 from justirec.errors import JustirecError
@@ -16,6 +16,7 @@ from justirec.progress import Stage
 from justirec.storage import Location
 from justirec.training.loop import Job, train_on_worker
 from justirec.training.recipe import Recipe
+from justirec.training.rendezvous import torch_config
 
 
 def fit(recipe: Recipe, train: Dataset, dev: Dataset, workers: Workers, out: Location) -> dict[str, Any]:
@@ -34,7 +35,8 @@ def fit(recipe: Recipe, train: Dataset, dev: Dataset, workers: Workers, out: Loc
         watcher = threading.Thread(target=_watch, args=(scratch / "status.json", stage, finished), daemon=True)
         watcher.start()
         try:
-            _trainer(job).fit()
+            with TemporaryDirectory() as local_folder:
+                _trainer(job, local_folder).fit()
             record = (scratch / "model" / RECORD).read_json()
             # File by file, as object stores move no folders; other files, such as a model card, stay.
             for file in (scratch / "model").children():
@@ -53,7 +55,7 @@ def _shards(rows: Dataset, workers: Workers, used: int | None = None) -> list[Da
     return rows.split_at_indices([used * (worker + 1) // workers.count for worker in range(workers.count)])[:-1]
 
 
-def _trainer(job: Job) -> TorchTrainer:
+def _trainer(job: Job, local_folder: str) -> TorchTrainer:
     workers = job.workers
     return TorchTrainer(
         train_on_worker,
@@ -63,8 +65,7 @@ def _trainer(job: Job) -> TorchTrainer:
             use_gpu=bool(workers.gpus),
             resources_per_worker={"CPU": workers.cpus, "GPU": workers.gpus},
         ),
-        # A CPU build of torch has no NCCL, even on a node that offers a logical GPU.
-        torch_config=TorchConfig(backend=None if torch.distributed.is_nccl_available() else "gloo"),
+        torch_config=torch_config(workers, local_folder),
         run_config=RunConfig(name="ray", storage_path=job.scratch.path, storage_filesystem=job.scratch.filesystem),
     )
 

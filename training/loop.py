@@ -99,7 +99,7 @@ class Step:
         self.device = self.weights[0].device
         width = max(min(weight.shape) for weight in self.weights if weight.ndim == 2)
         self.in_bf16 = best_dtype(self.device, width) == torch.bfloat16
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [weight for weight in self.weights if weight.ndim > 1]},
             {"params": [weight for weight in self.weights if weight.ndim <= 1], "weight_decay": 0.0},
         ]

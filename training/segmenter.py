@@ -121,12 +121,7 @@ class FastTaggerRecipe(TaggerRecipe):
 
     def build(self) -> nn.Module:
         # Starting from the teacher's piece vectors gives meaning to words that the sample lacks.
-        tables = [
-            module.weight
-            for module in Segmenter.load(self.teacher).tagger.modules()
-            if hasattr(module, "num_embeddings")
-        ]
-        vectors = next(table for table in tables if len(table) >= self.pieces.tokenizer.get_vocab_size()).detach().cpu()
+        vectors = Segmenter.load(self.teacher).tagger.piece_vectors.detach().cpu()
         components, _, _ = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
         components = components[:, :_WIDTH]
         tagger = ConvolutionalTagger(len(vectors), components.shape[1], _DILATIONS)

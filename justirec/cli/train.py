@@ -81,8 +81,9 @@ def classifier(
 @app.command()
 def student(
     runs: Annotated[list[str], Argument(help="Run folders whose EDUs the teacher scores, in equal shares.")],
-    teacher: Annotated[str, Option(help="A folder from `justirec train classifier`.")],
+    teacher: Annotated[list[str], Option(help="A folder from `justirec train classifier`. Several are averaged.")],
     out: o.OutModel,
+    threshold: Annotated[float, Option(min=0, max=1, help="The lowest score that the student keeps by default.")] = 0.5,
     sample: Annotated[int, Option(min=10, help="How many EDUs the teacher scores.")] = 60_000,
     base: Base = None,
     epochs: o.Epochs = None,
@@ -96,19 +97,18 @@ def student(
 ) -> None:
     """Distil a classifier into a small, fast one, on unlabelled EDUs."""
     from justirec.cluster.session import ray_session
-    from justirec.model_folder import find_model, output_folder, portable_base, stored_threshold
+    from justirec.model_folder import find_model, output_folder, portable_base
     from justirec.run_folder import RunFolder
 
-    folder, teacher_folder = output_folder(out), find_model("classifier", teacher)
+    folder, teachers = output_folder(out), [find_model("classifier", name) for name in teacher]
     sources = [RunFolder.open(run, needs="label") for run in runs]
     with ray_session(address, cpus):
         from justirec.cluster.resources import model_workers
-        from justirec.pipelines.teach import sample_edus, score_with_teacher
+        from justirec.pipelines.teach import sample_edus, score_with_teachers
         from justirec.training.classifier import STUDENT, STUDENT_SCHEDULE, train_student
 
         schedule = STUDENT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
-        scored = score_with_teacher(sample_edus(sources, sample, seed), teacher_folder, model_workers(workers))
-        threshold = stored_threshold(teacher_folder)
+        scored = score_with_teachers(sample_edus(sources, sample, seed), teachers, model_workers(workers))
         train_student(
             scored, threshold, portable_base(base or STUDENT), schedule, model_workers(workers, most=2), folder
         )

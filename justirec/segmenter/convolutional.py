@@ -22,6 +22,10 @@ class ConvolutionalTagger(nn.Module):
         self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, OUTPUTS))
         nn.init.normal_(self.styles.weight, std=0.3)
 
+    @property
+    def piece_vectors(self) -> Tensor:
+        return self.pieces.weight
+
     def forward(self, pieces: Tensor, styles: Tensor, lengths: Tensor) -> Tensor:
         # Texts lie end to end. Rows of zeros between them, as many as the widest dilation, keep them apart.
         apart = max(self.dilations)

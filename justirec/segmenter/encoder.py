@@ -22,6 +22,10 @@ class EncoderTagger(nn.Module):
         self.head = nn.Sequential(nn.Dropout(0.1), nn.Linear(encoder.config.hidden_size, OUTPUTS))
         nn.init.normal_(self.styles.weight, std=0.01)
 
+    @property
+    def piece_vectors(self) -> Tensor:
+        return self.encoder.get_input_embeddings().weight
+
     def forward(self, pieces: Tensor, styles: Tensor, lengths: Tensor) -> Tensor:
         present = pieces > 0
         present[:, 0] = True
@@ -30,7 +34,9 @@ class EncoderTagger(nn.Module):
         sizes = torch.zeros_like(lengths).index_add_(0, text, counts)  # [texts]
         columns = torch.arange(int(sizes.max()) + 2, device=pieces.device)
         inside = (columns > 0) & (columns <= sizes[:, None])  # [texts, columns]
-        ids = torch.where(columns == 0, *self.markers).repeat(len(lengths), 1).masked_scatter_(inside, pieces[present])
+        opening, closing = self.markers
+        ids = torch.where(columns == 0, opening, closing).repeat(len(lengths), 1)
+        ids[inside] = pieces[present]
         vectors = self.encoder.get_input_embeddings()(ids)
         vectors = vectors.index_put((inside,), self.styles(styles.repeat_interleave(counts)), accumulate=True)
         states = self.encoder(inputs_embeds=vectors, attention_mask=columns <= sizes[:, None] + 1).last_hidden_state

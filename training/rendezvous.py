@@ -1,0 +1,40 @@
+"""How the workers of a training find each other."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import ray
+from ray.train.torch import TorchConfig
+from ray.train.torch.config import _TorchBackend
+from torch import distributed
+
+from justirec.config import Workers
+
+
+def torch_config(workers: Workers, local_folder: str) -> TorchConfig:
+    """On one machine, through a file: torch's TCP store listens on every interface and sends a DNS query."""
+    # A CPU build of torch has no NCCL, even on a node that offers a logical GPU.
+    backend = "nccl" if workers.gpus and distributed.is_nccl_available() else "gloo"
+    if len(ray.nodes()) > 1:
+        return TorchConfig(backend=backend)
+    return _FileConfig(backend=backend, init_method=Path(local_folder, "rendezvous").as_uri())
+
+
+class _FileBackend(_TorchBackend):
+    def on_start(self, worker_group: Any, backend_config: TorchConfig) -> None:
+        shared = {"backend": backend_config.backend, "url": backend_config.init_method, "size": len(worker_group)}
+        ray.get(
+            [worker_group.execute_single_async(rank, _join, rank=rank, **shared) for rank in range(len(worker_group))]
+        )
+
+
+def _join(backend: str, url: str, rank: int, size: int) -> None:
+    distributed.init_process_group(backend, url, rank=rank, world_size=size)
+
+
+@dataclass
+class _FileConfig(TorchConfig):
+    @property
+    def backend_cls(self) -> type:
+        return _FileBackend
