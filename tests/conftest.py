@@ -1,9 +1,11 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import uuid
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -29,7 +31,9 @@ class Shell:
     def start(self, *arguments, prefix=(), **env):
         command = [*prefix, sys.executable, "-m", "justirec", *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen(command, env=self.env | env, start_new_session=True, **pipes)
+        # As in a terminal: a test run started in the background would pass on its deafness to Ctrl-C.
+        hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        return subprocess.Popen(command, env=self.env | env, start_new_session=True, preexec_fn=hear, **pipes)
 
     def attempt(self, *arguments, **options):
         process = self.start(*arguments, **options)

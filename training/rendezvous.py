@@ -23,10 +23,8 @@ def torch_config(workers: Workers, local_folder: str) -> TorchConfig:
 
 class _FileBackend(_TorchBackend):
     def on_start(self, worker_group: Any, backend_config: TorchConfig) -> None:
-        shared = {"backend": backend_config.backend, "url": backend_config.init_method, "size": len(worker_group)}
-        ray.get(
-            [worker_group.execute_single_async(rank, _join, rank=rank, **shared) for rank in range(len(worker_group))]
-        )
+        size, backend, url = len(worker_group), backend_config.backend, backend_config.init_method
+        ray.get([worker_group.execute_single_async(rank, _join, backend, url, rank, size) for rank in range(size)])
 
 
 def _join(backend: str, url: str, rank: int, size: int) -> None:

@@ -33,7 +33,7 @@ from justirec.training.recipe import Batch, Recipe, confusion, f1_scores, save_w
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 ENCODER_SCHEDULE = Schedule(epochs=4, batch_size=8, learning_rate=2e-4)
-FAST_SCHEDULE = Schedule(epochs=5, batch_size=32, learning_rate=3e-3)
+FAST_SCHEDULE = Schedule(epochs=6, batch_size=32, learning_rate=3e-3)
 
 _WIDTH, _DILATIONS = 128, [1, 1, 2, 4, 1, 2]
 # Boundaries are the job; tags are a side line.

@@ -31,11 +31,14 @@ def stands_alone(parse: Parse) -> np.ndarray:
     first = parse.bounds[:-1]
     joined = tags[first] == Tag.CCONJ
     head = np.minimum(first + joined, parse.bounds[1:] - 1)
-    lower = words.map(lambda word: word.lower().replace("’", "'"), object)
+
+    def among(choices: set[str]) -> np.ndarray:
+        return words.map(lambda word: word.lower().replace("’", "'") in choices)
+
     opens_clause = np.isin(tags[head], [Tag.DET, Tag.ADJ, Tag.NOUN, Tag.PROPN, Tag.ADV])
-    opens_clause &= [word not in _DEPENDENT_OPENERS for word in lower[head]]
-    opens_clause |= [word in _SUBJECTS for word in lower[head]]
+    opens_clause = (opens_clause & ~among(_DEPENDENT_OPENERS)[head]) | among(_SUBJECTS)[head]
     has_verb = parse.count(np.isin(tags, [Tag.AUX, Tag.VERB])) > 0
     begins = opens_clause & (parse.opens_sentence | (joined & has_verb & (tags[head] != Tag.ADV)))
-    ends = np.append((parse.opens_sentence | (lower[first] == "and"))[1:], True)
+    # The roll brings the first EDU's flag to the last, and the first always opens a sentence.
+    ends = np.roll(parse.opens_sentence | among({"and"})[first], -1)
     return begins & ends
