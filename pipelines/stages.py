@@ -79,7 +79,7 @@ def _map(pieces: Sequence[Any], function: Any, **options: Any) -> Iterator[Any]:
     dataset = _dataset(pieces)
     # Ray holds results back until they fill a block, and progress would show only at the end.
     dataset.context.target_max_block_size = 1
-    results = dataset.map_batches(function, batch_size=None, batch_format="pyarrow", **options)
+    results = dataset.map_batches(function, batch_size=1, batch_format="pyarrow", **options)
     for batch in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
         yield from _unwrap(batch)
 
