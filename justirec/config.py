@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 Preset = Literal["small", "paper"]
+_SMALLEST_SHRUNK_BATCH = 24
 
 
 class Settings(BaseModel):
@@ -36,7 +37,12 @@ class Schedule(Settings):
     patience: int | None = Field(default=None, ge=1)
     # Run fewer epochs on a large training set, so as to see about this many examples; never less than one epoch.
     example_budget: int | None = Field(default=None, ge=1)
+    # Take smaller batches of a small training set, so that an epoch still has this many steps.
+    fewest_steps: int = Field(default=1, ge=1)
     seed: int = Field(default=0, ge=0)
+
+    def batch_size_for(self, rows: int) -> int:
+        return min(self.batch_size, max(_SMALLEST_SHRUNK_BATCH, rows // self.fewest_steps))
 
     def epochs_for(self, rows: int) -> int:
         return min(self.epochs, max(1, round(self.example_budget / rows))) if self.example_budget else self.epochs

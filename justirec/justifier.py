@@ -16,7 +16,7 @@ from justirec.generators.examples import Row
 from justirec.grounding.corpus import Corpus, Item, User, references
 from justirec.grounding.planner import Planner
 from justirec.grounding.quotes import best_quote, evidence
-from justirec.grounding.support import FEWEST_VOICES, claim, supporters
+from justirec.grounding.support import FEWEST_VOICES, claim, opens_as_reviewers_do, substance, supporters
 from justirec.results import Answer, Edu
 from justirec.run_folder import RunFolder
 from justirec.storage import Location
@@ -171,9 +171,9 @@ def _subject(plan: _Plan) -> str:
 
 def _best_supported(plan: _Plan, subject: str, beam: list[str]) -> Answer:
     """Of the supported sentences, the one that says most; the generator's order settles ties."""
-    for sentence in sorted(beam, key=lambda sentence: -len(set(claim(sentence)) - {"be", "very"})):
+    for sentence in sorted(beam, key=substance, reverse=True):
         rows = supporters(sentence, len(claim(subject)), plan.praise)
-        if len(rows) >= FEWEST_VOICES:
+        if len(rows) >= FEWEST_VOICES and opens_as_reviewers_do(sentence, subject, plan.praise):
             cited = [evidence(row) for row in rows[:_MOST_EVIDENCE]]
             return replace(
                 plan.fallback, text=sentence, kind="generated", model=plan.model, evidence=cited, reason=None

@@ -7,7 +7,7 @@ import pytest
 from justirec import Justifier, JustirecError, schemas
 from justirec.aspects.tagger import AspectTagger
 from justirec.grounding.extraction import drop_reasons, extract
-from justirec.grounding.support import supporters
+from justirec.grounding.support import opens_as_reviewers_do, substance, supporters
 from justirec.results import Support
 from justirec.run_folder import RunFolder
 
@@ -117,3 +117,15 @@ def test_mistakes_are_named(justifier):
 )
 def test_support(sentence, review, supported):
     assert bool(supporters(sentence, 1, [{"text": review, "voice": 1}])) == supported
+
+
+def test_specific_praise_outranks_bland_and_faint_praise():
+    ranked = ["The soup is rich and hot.", "The soup is rich.", "The soup is really good.", "The soup is pretty good."]
+    assert sorted(reversed(ranked), key=substance, reverse=True) == ranked
+
+
+def test_a_sentence_must_open_as_some_review_does():
+    praise = [{"text": "These strings were bright"}, {"text": "They sound great"}]
+    assert opens_as_reviewers_do("The strings are great.", "strings", praise)
+    assert not opens_as_reviewers_do("The strings is great.", "strings", praise)
+    assert not opens_as_reviewers_do("The sound great.", "sound", praise)

@@ -51,7 +51,7 @@ def train_on_worker(config: dict[str, Job]) -> None:
     torch.manual_seed(schedule.seed + rank)
 
     rows = job.train[rank].count()
-    size = math.ceil(schedule.batch_size / job.workers.count)
+    size = math.ceil(schedule.batch_size_for(rows * job.workers.count) / job.workers.count)
     epochs = schedule.epochs_for(rows * job.workers.count)
     step = Step(model, schedule, epochs * math.ceil(rows / size))
     random = np.random.default_rng([schedule.seed, rank])

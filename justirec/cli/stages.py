@@ -69,6 +69,8 @@ class Stages(ExitStack):
 
             kind, preset = generator_class(name), preset or ("paper" if workers.gpus else "small")
             settings, schedule = kind.presets[preset]
+            if "batch_size" in asked:
+                schedule = schedule.but(fewest_steps=1)
             train, dev = (read_split(self.run, split, kind.columns) for split in ("train", "dev"))
             trainers = workers if workers.gpus else model_workers(self._count, most=_MOST_CPU_TRAINERS)
             record = train_generator(name, settings, schedule.but(**asked), train, dev, self.run, trainers)

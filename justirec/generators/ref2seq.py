@@ -77,7 +77,9 @@ class Ref2Seq(nn.Module):
         ),
         "small": (
             Ref2SeqSettings(width=96, encoder_dropout=0.2, decoder_dropout=0.1),
-            Schedule(epochs=10, batch_size=128, learning_rate=5e-3, patience=3, example_budget=200_000),
+            Schedule(
+                epochs=10, batch_size=128, learning_rate=5e-3, patience=3, example_budget=200_000, fewest_steps=120
+            ),
         ),
     }
 

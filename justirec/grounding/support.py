@@ -19,12 +19,32 @@ _SYNONYMS = dict.fromkeys(["is", "are", "was", "were"], "be") | dict.fromkeys(
 # Words that begin something new: a phrase is complete before one, and never on one.
 _JOINTS = {"and", "or", "with", "for", "to", "in", "on", "at", "as", "from", "too", ",", ".", "!", "-", ";"}
 _UNFINISHED = _JOINTS | {"be", "but", "of", "than", "very", "not"}
+_SAME_GRAMMAR = {"was": "is", "were": "are", "this": "the", "these": "the", "their": "the"}
+_BLAND = {"be", "very", "good", "and"}
+_FAINT = {"pretty", "quite", "fairly", "decent", "ok", "okay", "fine", "alright"}
 
 
 @lru_cache(65_536)
 def claim(sentence: str) -> tuple[str, ...]:
     """The words that carry a sentence's meaning, with one word for all forms of "be" and one for all intensifiers."""
     return tuple(_SYNONYMS.get(word, word) for word in lower_tokens(sentence) if word not in _EMPTY_WORDS)
+
+
+@lru_cache(65_536)
+def _grammar(sentence: str) -> tuple[str, ...]:
+    return tuple(_SAME_GRAMMAR.get(word, word) for word in lower_tokens(sentence))
+
+
+def opens_as_reviewers_do(sentence: str, subject: str, praise: Sequence[Row]) -> bool:
+    """Whether a review has the sentence's subject and next word. A weak generator writes "The strings is great"."""
+    opening = " ".join(_grammar(sentence)[: len(_grammar(subject)) + 2])
+    return any(f" {opening} " in f" {' '.join(_grammar(row['text']))} " for row in praise)
+
+
+def substance(sentence: str) -> int:
+    """How much a sentence says. Faint praise says less than none."""
+    words = set(claim(sentence))
+    return len(words - _BLAND - _FAINT) - len(words & _FAINT)
 
 
 def supporters(sentence: str, aspect_words: int, praise: Sequence[Row]) -> list[Row]:
