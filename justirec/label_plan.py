@@ -41,9 +41,11 @@ class LabelPlan:
         files = [ReviewFile(file, settings.columns, settings.encoding) for file in found]
         names = {"classifier": settings.classifier, "segmenter": settings.segmenter}
         folders = {kind: find_model(kind, name) for kind, name in names.items()}
+        # Absolute, for later commands in other folders; and without a URI's credentials, for the manifest.
+        paths = {kind: name for kind, name in names.items() if name != "fast"}
+        paths |= settings.model_dump(include={"items", "lexicon"}, exclude_none=True)
         return cls(
-            # Absolute, for workers and for later commands in other folders.
-            settings.but(**{kind: str(folders[kind]) for kind, name in names.items() if name != "fast"}),
+            settings.but(**{setting: str(Location.of(path)) for setting, path in paths.items()}),
             stored_threshold(folders["classifier"]) if settings.threshold is None else settings.threshold,
             files,
             read_items(settings.items, encoding=settings.encoding) if settings.items else schemas.ITEMS.empty_table(),

@@ -56,15 +56,28 @@ def test_a_whole_job_on_one_cpu_contacts_nothing(shell, demo_reviews, jsonl, tmp
     assert "dashboard/dashboard.py" not in started
 
 
-def test_ctrl_c_leaves_no_process_and_an_unfinished_run(shell, demo, tmp_path):
-    job = shell.start("label", demo / "reviews.jsonl", "--out", tmp_path / "run")
-    assert job.stderr.readline().startswith("read:")
+def assert_ctrl_c_ends_it(job, shell):
     assert len(shell.processes()) > 3
     os.killpg(job.pid, signal.SIGINT)
     _, stderr = job.communicate(timeout=60)
     assert (job.returncode, stderr.strip()) == (130, "")
     assert shell.processes() == []
+
+
+def test_ctrl_c_leaves_no_process_and_an_unfinished_run(shell, demo, tmp_path):
+    job = shell.start("label", demo / "reviews.jsonl", "--out", tmp_path / "run")
+    assert job.stderr.readline().startswith("read:")
+    assert_ctrl_c_ends_it(job, shell)
     assert "not finished" in shell.refusal("justify", tmp_path / "run", "--item", "cafe01")
+
+
+def test_ctrl_c_in_training_keeps_the_earlier_model(shell, demo_run, tmp_path):
+    run = shutil.copytree(demo_run, tmp_path / "run")
+    job = shell.start("train", "ref2seq", run, "--preset", "paper")
+    assert job.stderr.readline().startswith("ref2seq:")
+    assert_ctrl_c_ends_it(job, shell)
+    for file in ("manifest.json", "models/ref2seq/model.safetensors"):
+        assert (run / file).read_bytes() == (demo_run / file).read_bytes()
 
 
 HEAD = """

@@ -4,6 +4,7 @@ import threading
 import uuid
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 from ray.data import Dataset
 from ray.train import RunConfig, ScalingConfig
@@ -35,7 +36,8 @@ def fit(recipe: Recipe, train: Dataset, dev: Dataset, workers: Workers, out: Loc
         watcher = threading.Thread(target=_watch, args=(scratch / "status.json", stage, finished), daemon=True)
         watcher.start()
         try:
-            with TemporaryDirectory() as local_folder:
+            # Ray Train's own Ctrl-C handler would report success, and stay installed for later stages.
+            with TemporaryDirectory() as local_folder, patch.object(TorchTrainer, "_register_sigint_handler"):
                 _trainer(job, local_folder).fit()
             record = (scratch / "model" / RECORD).read_json()
             # File by file, as object stores move no folders; other files, such as a model card, stay.
