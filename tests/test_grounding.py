@@ -1,5 +1,7 @@
 """Answers claim only what reviews support. These runs are written without Ray, from the same functions."""
 
+from itertools import pairwise
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -121,7 +123,7 @@ def test_support(sentence, review, supported):
 
 def test_specific_praise_outranks_bland_and_faint_praise():
     ranked = ["The soup is rich and hot.", "The soup is rich.", "The soup is really good.", "The soup is pretty good."]
-    assert sorted(reversed(ranked), key=substance, reverse=True) == ranked
+    assert all(substance(better) > substance(worse) for better, worse in pairwise(ranked))
 
 
 def test_a_sentence_must_open_as_some_review_does():
