@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import torch
+from pydantic import TypeAdapter
 
 from justirec.errors import JustirecError
 from justirec.segmenter.features import EDU_START, OUTPUTS, SENTENCE_START, TAGS
@@ -17,6 +18,12 @@ from justirec.text.parse import Tag
 from justirec.text.words import Words, split_words
 
 _WORDS_A_PASSAGE = 96
+
+_FIELDS: dict[str, TypeAdapter] = {
+    **dict.fromkeys(["doc", "text"], TypeAdapter(str)),
+    **dict.fromkeys(["words", "upos"], TypeAdapter(list[str])),
+    **dict.fromkeys(["edu_starts", "sentence_starts"], TypeAdapter(list[int])),
+}
 
 Document = dict[str, Any]
 
@@ -79,11 +86,12 @@ def read_annotations(path: str, keys: Sequence[str]) -> list[Document]:
         for number, line in enumerate(stream.read().splitlines(), 1):
             try:
                 if line.strip():
-                    documents.append(json.loads(line))
-                    for key in keys:
-                        documents[-1][key]
+                    document = json.loads(line)
+                    documents.append(document | {key: _FIELDS[key].validate_python(document[key]) for key in keys})
             except (ValueError, KeyError, TypeError) as error:
-                raise JustirecError(f"{path}, line {number}: expected a JSON object with {', '.join(keys)}") from error
+                raise JustirecError(
+                    f"{path}, line {number}: expected a JSON object with valid {', '.join(keys)}"
+                ) from error
     return documents
 
 
