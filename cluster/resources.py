@@ -21,10 +21,6 @@ def _nodes() -> list[tuple[int, int]]:
     return [(cpus, gpus) for cpus, gpus in nodes if cpus or gpus]
 
 
-def cpu_count() -> int:
-    return sum(cpus for cpus, _ in _nodes())
-
-
 def model_workers(count: int | None = None, most: int | None = None) -> Workers:
     """One worker for each GPU or, with no GPU, for each CPU. Fewer workers than that get more threads each.
 

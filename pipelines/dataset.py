@@ -59,9 +59,7 @@ def _regroup(rows: Dataset, key: str, buckets: int, work: Callable[[pa.Table], p
 
     def bucketed(batch: pa.Table) -> pa.Table:
         numbers = [stable_hash(value) % buckets for value in _keys(batch, key)]
-        return batch.drop_columns({"bucket"} & set(batch.column_names)).append_column(
-            "bucket", pa.array(numbers, pa.int64())
-        )
+        return batch.append_column("bucket", pa.array(numbers, pa.int64()))
 
     marked = rows.map_batches(bucketed, batch_size=None, batch_format="pyarrow")
     return marked.groupby("bucket").map_groups(lambda bucket: work(bucket), batch_format="pyarrow")

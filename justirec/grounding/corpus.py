@@ -25,8 +25,8 @@ _WORST_RATING_TO_CITE = 3
 
 class _Index:
     def __init__(self, table: pa.Table, key: str) -> None:
-        self.table = table.combine_chunks()
-        encoded = table[key].cast(pa.large_string()).combine_chunks().dictionary_encode()
+        self.table = table
+        encoded = table[key].combine_chunks().dictionary_encode()
         numbers = encoded.indices.fill_null(len(encoded.dictionary)).to_numpy()
         self.order = np.argsort(numbers, kind="stable")
         self.bounds = bounds_of(np.bincount(numbers))
@@ -81,6 +81,7 @@ class Corpus:
         mentions = _wide((run / "mentions").read_table(["user_id", "item_id", "voice", "aspect", "polarity"]))
         self.praise = _voices_by_aspect(mentions.filter(pc.field("polarity") > 0))
         self.interests = _voices_by_aspect(mentions)
+        # Taking rows from a table of many chunks would join them anew for each request.
         justifications, mentions = justifications.combine_chunks(), mentions.combine_chunks()
         self._by_item = _Index(justifications, "item_id"), _Index(mentions, "item_id")
         self._by_user = _Index(justifications, "user_id"), _Index(mentions, "user_id")
