@@ -11,6 +11,8 @@ from justirec.storage import Location
 BUNDLED = Path(__file__).parent / "bundled"
 CONFIG, WEIGHTS, RECORD = "config.json", "model.safetensors", "training.json"
 TOKENIZER, VOCABULARY = "tokenizer.json", "vocabulary.json"
+# For TensorBoard, and written while the training still runs.
+EVENTS = "events.out.tfevents.justirec"
 
 
 def find_model(kind: str, name: str | Path | Location) -> Location:
@@ -45,7 +47,8 @@ def model_fingerprint(folder: Location) -> str:
 def output_folder(out: str | Location) -> Location:
     """Training may replace an earlier training's output, and nothing else."""
     folder = Location.of(out)
-    if folder.exists() and (not folder.is_folder() or folder.children()) and not (folder / RECORD).exists():
+    ours = any((folder / file).exists() for file in (RECORD, EVENTS))
+    if folder.exists() and (not folder.is_folder() or folder.children()) and not ours:
         raise JustirecError(f"{folder} exists and is not a model that justirec trained; choose another --out")
     return folder
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import pyarrow as pa
 from filelock import FileLock, Timeout
 
 from justirec.config import LabelSettings
@@ -22,6 +23,14 @@ _MANIFEST = "manifest.json"
 def fingerprint(*parts: Any) -> str:
     """A short digest of everything that a result depends on."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def table_fingerprint(*tables: pa.Table | None) -> str:
+    digest = hashlib.sha256()
+    for table in tables:
+        for batch in table.to_batches() if table else ():
+            digest.update(batch.serialize())
+    return digest.hexdigest()[:16]
 
 
 @dataclass(frozen=True)

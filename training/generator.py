@@ -12,11 +12,11 @@ from torch import nn
 
 from justirec.config import Schedule, Settings, Workers
 from justirec.generators.names import generator_class
+from justirec.learning.recipe import Batch, Recipe, save_weights
 from justirec.model_folder import CONFIG, VOCABULARY, WEIGHTS
-from justirec.run_folder import RunFolder
+from justirec.run_folder import RunFolder, fingerprint
 from justirec.text.vocabulary import Vocabulary
 from justirec.training.fit import fit
-from justirec.training.recipe import Batch, Recipe, save_weights
 
 
 @dataclass
@@ -47,4 +47,11 @@ def train_generator(
     name: str, settings: Settings, schedule: Schedule, train: Dataset, dev: Dataset, run: RunFolder, workers: Workers
 ) -> dict[str, Any]:
     recipe = GeneratorRecipe(name, settings, schedule, Vocabulary((run / "dataset" / VOCABULARY).read_json()))
-    return fit(recipe, train, dev, workers, run.model(name))
+    return fit(
+        recipe,
+        train,
+        dev,
+        workers,
+        run.model(name),
+        fingerprint(run.require("dataset")["fingerprint"], settings.model_dump()),
+    )

@@ -17,8 +17,10 @@ from torch.nn import functional as F
 
 from justirec.config import Schedule, Workers
 from justirec.errors import JustirecError
-from justirec.model_folder import CONFIG, TOKENIZER, WEIGHTS
+from justirec.learning.recipe import Batch, Recipe, confusion, f1_scores, save_weights
+from justirec.model_folder import CONFIG, TOKENIZER, WEIGHTS, model_fingerprint
 from justirec.pretrained import load_pretrained
+from justirec.run_folder import fingerprint, table_fingerprint
 from justirec.segmenter.convolutional import ConvolutionalTagger
 from justirec.segmenter.encoder import EncoderTagger
 from justirec.segmenter.features import EDU_START, SENTENCE_START, TAGS, word_features
@@ -29,7 +31,6 @@ from justirec.text.ragged import owners
 from justirec.text.wordpieces import PieceEncoder
 from justirec.text.words import Gap
 from justirec.training.fit import fit
-from justirec.training.recipe import Batch, Recipe, confusion, f1_scores, save_weights
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 ENCODER_SCHEDULE = Schedule(epochs=4, batch_size=8, learning_rate=2e-4)
@@ -65,6 +66,11 @@ class TaggerRecipe(Recipe):
     @abstractmethod
     def pieces(self) -> PieceEncoder: ...
 
+    @property
+    @abstractmethod
+    def start(self) -> str:
+        """What the first weights come from."""
+
     def collate(self, rows: pa.Table, training: bool) -> Batch:
         words, gaps, targets = unpack(rows)
         passage = owners(rows["length"].to_numpy())
@@ -96,6 +102,10 @@ class EncoderTaggerRecipe(TaggerRecipe):
     base: str
     schedule: Schedule
 
+    @property
+    def start(self) -> str:
+        return self.base
+
     @cached_property
     def pieces(self) -> PieceEncoder:
         tokenizer = load_pretrained("AutoTokenizer", self.base)
@@ -114,6 +124,10 @@ class EncoderTaggerRecipe(TaggerRecipe):
 class FastTaggerRecipe(TaggerRecipe):
     teacher: Location
     schedule: Schedule
+
+    @property
+    def start(self) -> str:
+        return model_fingerprint(self.teacher)
 
     @cached_property
     def pieces(self) -> PieceEncoder:
@@ -146,4 +160,5 @@ def train_segmenter(
 ) -> dict[str, Any]:
     rows = gold if taught is None else pa.concat_tables([taught, *[gold] * _GOLD_REPEATS])
     rows = rows.take(np.random.default_rng(recipe.schedule.seed).permutation(len(rows)))
-    return fit(recipe, ray.data.from_arrow(rows), ray.data.from_arrow(dev), workers, out)
+    data = fingerprint(recipe.start, table_fingerprint(rows, dev))
+    return fit(recipe, ray.data.from_arrow(rows), ray.data.from_arrow(dev), workers, out, data)

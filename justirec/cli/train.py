@@ -68,8 +68,9 @@ def classifier(
             f"{labels} has {good} good and {len(train_labels) - good} bad EDUs; training needs 5 of each"
         )
     with ray_session(address, cpus):
+        from justirec.classifiers.fine_tuning import BERT, BERT_SCHEDULE
         from justirec.cluster.resources import model_workers
-        from justirec.training.classifier import BERT, BERT_SCHEDULE, train_classifier
+        from justirec.training.classifier import train_classifier
 
         schedule = BERT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
         train_classifier(
@@ -103,9 +104,10 @@ def student(
     folder, teachers = output_folder(out), [find_model("classifier", name) for name in teacher]
     sources = [RunFolder.open(run, needs="label") for run in runs]
     with ray_session(address, cpus):
+        from justirec.classifiers.fine_tuning import STUDENT, STUDENT_SCHEDULE
         from justirec.cluster.resources import model_workers
         from justirec.pipelines.teach import sample_edus, score_with_teachers
-        from justirec.training.classifier import STUDENT, STUDENT_SCHEDULE, train_student
+        from justirec.training.classifier import train_student
 
         schedule = STUDENT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
         scored = score_with_teachers(sample_edus(sources, sample, seed), teachers, model_workers(workers))
