@@ -1,0 +1,83 @@
+"""Writing spreadsheets in which every cell stays text. `justirec.text.readers.labels` reads them back."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import PurePath
+
+import xlsxwriter
+
+from justirec.errors import JustirecError
+from justirec.storage import Location
+from justirec.text.readers.labels import TEXT_MARK
+
+TO_LABEL = ["id", "text", "label", "note"]
+LABEL_WORDS = {True: "good", False: "bad"}
+
+_DELIMITERS = {".csv": ",", ".tsv": "\t"}
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_COLUMN_WIDTHS = [19, 90, 10, 40]
+_GUIDELINES = [
+    "Each row is a clause from a review. Could it be shown, as it is, as the reason for a recommendation?",
+    "Choose good if it praises something specific about the item and makes sense alone.",
+    '    "The quality of the material is great"      "Appetizers and pasta are excellent here"',
+    "Choose bad if it is vague, a fragment, a complaint, a story, or about the reviewer. Praise alone is not enough.",
+    '    "It was really great"      "when the box finally arrived"      "The zip broke in a week"',
+    "Leave the label blank if you cannot decide, and say why in the note.",
+    "Work alone, in a copy of your own. You may sort, filter and add columns. Leave the ids and texts as they are.",
+]
+
+Rows = Sequence[Sequence[str]]
+
+
+def sheet_format(file: Location) -> str:
+    suffix = PurePath(file.name).suffix.lower()
+    if suffix not in (".xlsx", *_DELIMITERS):
+        raise JustirecError(f"{file} should end in .xlsx, .csv or .tsv")
+    return suffix
+
+
+def refuse_existing(file: Location) -> None:
+    if file.exists():
+        raise JustirecError(f"{file} exists and may hold someone's work; choose another name")
+
+
+def write_to_label(file: Location, texts_by_id: dict[str, str]) -> None:
+    """No score and no earlier vote is shown, since either would sway the reader."""
+    refuse_existing(file)
+    write_sheet(file, [TO_LABEL, *([known_as, text, "", ""] for known_as, text in texts_by_id.items())])
+
+
+def write_sheet(file: Location, rows: Rows) -> None:
+    suffix = sheet_format(file)
+    file.write_bytes(_workbook(rows) if suffix == ".xlsx" else _delimited(rows, _DELIMITERS[suffix]))
+
+
+def _delimited(rows: Rows, delimiter: str) -> bytes:
+    text = io.StringIO()
+    marked = ([TEXT_MARK + cell if cell.lstrip().startswith(_FORMULA_STARTS) else cell for cell in row] for row in rows)
+    csv.writer(text, delimiter=delimiter).writerows(marked)
+    # Without the BOM, Excel reads the file in the system's code page.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _workbook(rows: Rows) -> bytes:
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet, bold = book.add_worksheet("EDUs"), book.add_format({"bold": True})
+        # The quote prefix keeps a cell text even after someone clicks into it.
+        plain = book.add_format({"quote_prefix": True, "text_wrap": True, "valign": "top"})
+        for column, width in enumerate(_COLUMN_WIDTHS):
+            sheet.set_column(column, column, width)
+        for line, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                if cell:
+                    # XlsxWriter would copy "<r>...</r>" into the file as XML.
+                    text = TEXT_MARK + cell if cell.startswith("<r>") else cell
+                    sheet.write_string(line, column, text, plain if line else bold)
+        last, label_at = len(rows) - 1, rows[0].index("label")
+        sheet.data_validation(1, label_at, last, label_at, {"validate": "list", "source": list(LABEL_WORDS.values())})
+        sheet.autofilter(0, 0, last, len(rows[0]) - 1)
+        sheet.freeze_panes(1, 0)
+        book.add_worksheet("Guidelines").write_column(0, 0, _GUIDELINES)
+    return content.getvalue()
