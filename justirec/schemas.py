@@ -45,7 +45,10 @@ JUSTIFICATIONS = pa.schema(
     ]
 )
 
-MENTIONS = pa.schema([*_SOURCE, *_SPAN, ("aspect", pa.string()), ("opinion", pa.string()), ("polarity", pa.int8())])
+# Only `polarity` is evidence about the aspect; `tone` may be a guess from the clause.
+MENTIONS = pa.schema(
+    [*_SOURCE, *_SPAN, ("aspect", pa.string()), ("opinion", pa.string()), ("polarity", pa.int8()), ("tone", pa.int8())]
+)
 
 EXAMPLES = pa.schema(
     [

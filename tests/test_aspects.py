@@ -7,12 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from justirec import schemas
 from justirec.aspects.candidates import noun_phrases
 from justirec.aspects.inflection import singular
 from justirec.aspects.links import link
 from justirec.aspects.mining import LEXICON, build_lexicon, count_candidates, merge_counts
 from justirec.aspects.opinions import Opinions
 from justirec.aspects.tagger import MENTIONS, AspectTagger
+from justirec.grounding.extraction import extract
 from justirec.text.parse import Parse, Tag
 from justirec.text.words import split_words
 
@@ -24,7 +26,8 @@ VOCABULARY = {
     "bad terrible sweet pricey fresh small spicy fierce perfect soft greasy hot",
     Tag.ADV: "very too never only well enough really so",
     Tag.AUX: "is was were are would be isn't wasn't don't doesn't can't could",
-    Tag.VERB: "love like wish heard think had has ordered beat disappoints fits recommend work looking hate",
+    Tag.VERB: "love like wish heard think had has ordered beat disappoints fits recommend work looking hate "
+    "waited devour stocked returned",
     Tag.DET: "the a no this such",
     Tag.PRON: "i it we they you",
     Tag.CCONJ: "and but or",
@@ -61,10 +64,19 @@ def judged(text, lexicon):
     return [(row["aspect"], row["polarity"]) for row in AspectTagger(lexicon).mentions(parse(text)).to_pylist()]
 
 
-def mine(reviews):
+def toned(text, lexicon, aspect="soup"):
+    (row,) = [row for row in AspectTagger(lexicon).mentions(parse(text)).to_pylist() if row["aspect"] == aspect]
+    return row["polarity"], row["tone"]
+
+
+def lexicon_from(reviews):
     texts, ratings = zip(*reviews, strict=True)
-    lexicon = build_lexicon(merge_counts([count_candidates(parse(*texts), np.array(ratings, float))]))
-    return {row["aspect"]: {o["word"]: o["polarity"] for o in row["opinions"]} for row in lexicon.to_pylist()}
+    return build_lexicon(merge_counts([count_candidates(parse(*texts), np.array(ratings, float))]))
+
+
+def mine(reviews):
+    rows = lexicon_from(reviews).to_pylist()
+    return {row["aspect"]: {o["word"]: o["polarity"] for o in row["opinions"]} for row in rows}
 
 
 def babble(seed, count):
@@ -74,6 +86,10 @@ def babble(seed, count):
 
 
 EVERYDAY = lexicon_of("soup", "bread", "service", "strap", "battery", "battery life", "price", "beer", "fit", "top")
+RATED = lexicon_from(
+    [("The soup is great. We returned. We came back. I ordered tea.", 5)] * 180
+    + [("The soup is bad. We waited. We never returned. I ordered tea.", 1)] * 60
+)
 
 
 @pytest.mark.parametrize(
@@ -132,6 +148,10 @@ def test_singular(plural, expected):
         ("You can't beat the price.", [("price", 1)]),
         ("The prices are high.", [("price", -1)]),
         ("A high quality strap.", [("strap", 1)]),
+        ("The bread is very well stocked.", [("bread", 1)]),
+        ("A well-stocked bread.", [("bread", 1)]),
+        ("The bread is not well stocked.", [("bread", -1)]),
+        ("Well, we waited for the soup.", [("soup", 0)]),
         ("It fits well.", [("fit", 1)]),
         ("The service is top notch.", [("service", 1)]),
         ("If only  the strap were softer.", [("strap", -1)]),
@@ -166,7 +186,7 @@ def test_nothing_to_find(lexicon, texts):
     assert AspectTagger(lexicon).mentions(parse(*texts)) == MENTIONS.empty_table()
 
 
-@pytest.mark.parametrize("lexicon", [None, EVERYDAY])
+@pytest.mark.parametrize("lexicon", [None, EVERYDAY, lexicon_from(zip(babble(2, 300), [1, 5] * 150, strict=True))])
 def test_offsets_are_exact_and_batch_mates_change_nothing(lexicon):
     texts, tagger = babble(0, 300), AspectTagger(lexicon)
     whole = parse(*texts)
@@ -177,6 +197,7 @@ def test_offsets_are_exact_and_batch_mates_change_nothing(lexicon):
         assert whole.start[edu] <= row["start"] < row["end"] <= whole.end[edu]
         assert " ".join(map(singular, texts[text][row["start"] : row["end"]].split())) == row["aspect"]
         assert (row["opinion"] is None) == (row["polarity"] == 0)
+        assert row["polarity"] in (0, row["tone"])
         assert not found[text] or found[text][-1]["end"] <= row["start"]
         found[text].append(row)
     assert sum(map(len, found)) > 50
@@ -199,10 +220,24 @@ def test_no_reviews_give_an_empty_lexicon():
     assert build_lexicon(count_candidates(parse(), np.empty(0))) == LEXICON.empty_table()
 
 
-def test_aspects_are_judged_common_nouns_commonest_first():
+def test_aspects_are_judged_common_nouns():
     text = "Great soups. Bland soup. The battery life is good. A good time. Acme is great. I ordered tea."
     lexicon = mine([(text, np.nan)] * 3 + [("Great toast.", np.nan)])
     assert list(lexicon.items()) == [("soup", {"bland": -1, "great": 1}), ("battery life", {"good": 1})]
+
+
+def test_the_most_judged_aspect_comes_first():
+    lexicon = mine([("Great soup. Good soup. Great bread. I had bread. I ordered bread.", np.nan)] * 3)
+    assert list(lexicon) == ["soup", "bread"]
+
+
+def test_what_the_reviewer_owns_is_an_aspect_only_if_often_judged():
+    owned = [("I had my battery. I had the screen. My strap is great.", 5)] * 30
+    assert set(mine(owned + [("Great battery. Great screen.", 5)] * 3)) == {"screen", "strap"}
+
+
+def test_the_end_of_a_hyphenated_word_is_no_aspect():
+    assert list(mine([("The hi-tea is great. Wow - soup is great.", 5)] * 9)) == ["soup"]
 
 
 def test_an_adjective_that_names_a_kind_joins_the_aspect():
@@ -224,3 +259,55 @@ def test_without_ratings_polarity_spreads_across_and_and_but():
 def test_links_stay_linear_in_a_review_of_nothing_but_lists():
     opinions = Opinions(parse("soup, " * 5000 + "bread are " + "good, " * 5000))
     assert 0 < len(link(opinions, *noun_phrases(opinions)).word) < 5000
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We waited  for the soup.", (0, -1)),
+        ("We returned for the soup.", (0, 1)),
+        ("We never returned for the soup.", (0, -1)),
+        ("We waited  but we returned for the soup.", (0, 1)),
+        ("We waited for the soup  but the service was great.", (0, -1)),
+        ("I had the soup and the service was great.", (0, 1)),
+        ("We waited and waited and the soup was great.", (1, 1)),
+        ("I ordered the soup.", (0, 0)),
+        ("We waited. I ordered the soup.", (0, 0)),
+        ("I heard  they returned for the amazing soup.", (0, 0)),
+        ("I wish  we returned for the soup.", (0, 0)),
+    ],
+)
+def test_tone_is_inferred_from_the_clause_and_polarity_is_not(text, expected):
+    assert toned(text, RATED) == expected
+
+
+@pytest.mark.parametrize("rating", [np.nan, 5, 1])
+def test_without_telling_ratings_cues_are_learnt_from_seed_words(rating):
+    texts = ["Great soup, we returned.", "Bad soup, we waited.", "I ordered tea."]
+    lexicon = lexicon_from([(text, rating) for text in texts] * 60)
+    tones = [toned(f"We {verb} for the soup.", lexicon) for verb in ("returned", "waited", "ordered")]
+    assert tones == [(0, 1), (0, -1), (0, 0)]
+
+
+def test_one_bad_review_does_not_make_all_other_words_good():
+    lexicon = lexicon_from([("Great soup. I ordered tea.", 5)] * 500 + [("Slow.", 1)])
+    assert toned("I ordered soup.", lexicon) == (0, 0)
+
+
+def test_naming_an_aspect_sets_no_tone():
+    lexicon = lexicon_from([("Great soup.", 5), ("Bad chef.", 1)] * 60)
+    assert toned("The chef.", lexicon, "chef") == (0, 0)
+
+
+def test_a_lexicon_without_cues_takes_the_tone_from_seed_words():
+    lexicon = RATED.drop_columns("cues")
+    assert toned("I had the soup and the service was slow.", lexicon) == (0, -1)
+    assert toned("We waited for the soup.", lexicon) == (0, 0)
+
+
+def test_an_inferred_tone_is_stored_but_is_no_praise():
+    text = "I had the soup and the service was great."
+    reviews = pa.Table.from_pylist([{"review_id": "r", "text": text}], schemas.REVIEWS)
+    justifications, mentions = extract(reviews, parse(text), np.ones(1), 0.5, AspectTagger(EVERYDAY))
+    assert justifications["praised"].to_pylist() == [["service"]]
+    assert mentions.select(["polarity", "tone"]).to_pydict() == {"polarity": [0, 1], "tone": [1, 1]}

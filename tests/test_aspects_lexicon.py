@@ -11,6 +11,7 @@ MINED = [
     {"aspect": "battery life", "count": 9, "opinions": [{"word": "long", "polarity": 1, "count": 4}]},
     {"aspect": "strap", "count": 2, "opinions": []},
 ]
+WITH_CUES = [MINED[0] | {"cues": [{"word": "not last", "weight": -130}]}, MINED[1]]
 
 
 def read(tmp_path, content):
@@ -21,7 +22,7 @@ def read(tmp_path, content):
     }
 
 
-@pytest.mark.parametrize("rows", [MINED, []])
+@pytest.mark.parametrize("rows", [MINED, WITH_CUES, []])
 def test_a_runs_lexicon_comes_back_as_it_is(tmp_path, rows):
     table = pa.Table.from_pylist(rows, LEXICON)
     pq.write_table(table, tmp_path / "aspects.parquet")
@@ -77,3 +78,15 @@ def test_another_table_is_not_taken_for_an_empty_lexicon(tmp_path):
     pq.write_table(pa.table({"text": ["Great strap."]}), tmp_path / "reviews.parquet")
     with pytest.raises(JustirecError, match="no aspect column"):
         read_lexicon(tmp_path / "reviews.parquet")
+
+
+def test_a_lexicon_needs_no_cues_column(tmp_path):
+    table = pa.Table.from_pylist(MINED, LEXICON)
+    pq.write_table(table.drop_columns("cues"), tmp_path / "aspects.parquet")
+    assert read_lexicon(tmp_path / "aspects.parquet") == table
+
+
+@pytest.mark.parametrize("cue", ["late", {"word": "late"}, {"word": "late", "weight": 99_999}])
+def test_a_cue_that_cannot_be_read_is_named(tmp_path, cue):
+    with pytest.raises(JustirecError, match="line 1: each of the cues"):
+        read(tmp_path, json.dumps({"aspect": "strap", "cues": [cue]}))

@@ -19,14 +19,19 @@ from justirec.text.readers.values import is_missing, to_text
 from justirec.text.words import WORD
 
 _OPINION = pa.struct([("word", pa.string()), ("polarity", pa.int8()), ("count", pa.int64())])
-LEXICON = pa.schema([("aspect", pa.string()), ("count", pa.int64()), ("opinions", pa.list_(_OPINION))])
+_CUE = pa.struct([("word", pa.string()), ("weight", pa.int16())])
+# The cues belong to the whole corpus. Any row may hold them, and mining puts them in the first.
+LEXICON = pa.schema(
+    [("aspect", pa.string()), ("count", pa.int64()), ("opinions", pa.list_(_OPINION)), ("cues", pa.list_(_CUE))]
+)
 
 _FIELDS = Fields(
     {"aspect": "aspect aspects", "opinion": "opinion opinions opinion_word word", "polarity": "polarity sentiment"}
-    | {"count": "count"}
+    | {"count": "count", "cues": "cues"}
 )
 _POLARITIES = {"positive": 1, "pos": 1, "+": 1, "negative": -1, "neg": -1, "-": -1, "neutral": 0}
 _LONGEST_ASPECT = 8
+_HEAVIEST_CUE = 10_000
 
 _Entry = tuple[int, dict[str, Any]]
 
@@ -94,6 +99,8 @@ def _add(aspects: dict[str, dict[str, Any]], entry: dict[str, Any]) -> None:
         raise ValueError(f"{aspect[:60]!r} is not an aspect; expected 1 to {_LONGEST_ASPECT} words")
     row = aspects.setdefault(aspect, {"aspect": aspect, "count": 0, "opinions": {}})
     row["count"] = max(row["count"], _count(entry))
+    if isinstance(entry.get("cues"), list):
+        row["cues"] = [_cue(cue) for cue in entry["cues"]]
     given = entry.get("opinion")
     for pair in given if isinstance(given, list) else [{"word": given, "polarity": entry.get("polarity")}]:
         if not isinstance(pair, dict):
@@ -104,6 +111,13 @@ def _add(aspects: dict[str, dict[str, Any]], entry: dict[str, Any]) -> None:
                 raise ValueError(f"{aspect!r} with {word!r} already has another polarity")
         elif not is_missing(pair.get("polarity")):
             raise ValueError("a polarity needs an opinion word")
+
+
+def _cue(cue: Any) -> dict[str, Any]:
+    match cue:
+        case {"word": str(word), "weight": int(weight)} if abs(weight) <= _HEAVIEST_CUE:
+            return {"word": word, "weight": weight}
+    raise ValueError(f"each of the cues needs a word and a whole weight from -{_HEAVIEST_CUE} to {_HEAVIEST_CUE}")
 
 
 def _typed(cell: Any) -> str:

@@ -10,20 +10,23 @@ from justirec.aspects.candidates import names_of, noun_phrases
 from justirec.aspects.lexicon import LEXICON
 from justirec.aspects.links import Bond, link
 from justirec.aspects.opinions import Opinions
-from justirec.aspects.polarity import EVIDENCE
+from justirec.aspects.polarity import EVIDENCE, evidence_of
 from justirec.aspects.selection import build_lexicon
+from justirec.aspects.tone import count_cues
 from justirec.text.parse import Parse, Tag
 from justirec.text.ragged import bounds_of, owners, ranges
+from justirec.text.words import Gap
 
 __all__ = ["COUNTS", "LEXICON", "build_lexicon", "count_candidates", "merge_counts"]
 
 _KEYS = ["aspect", "opinion"]
-# Judged: uses with an opinion. Proper: as a name. Adjacent: "hot soup". Graded: "soup is hot" or "very hot soup".
-_SUMS = ["count", "judged", "proper", "adjacent", "graded", *EVIDENCE]
-# A row with the opinion "" counts the phrase itself. Whole numbers add up alike in any order.
+# Judged: uses with an opinion. Proper: as a name. Owned: "my phone".
+# Adjacent: "hot soup". Graded: "soup is hot" or "very hot soup".
+_SUMS = ["count", "judged", "proper", "owned", "adjacent", "graded", *EVIDENCE]
+# A row with the opinion "" counts the phrase itself, and one with the aspect "" a cue to the tone.
+# Whole numbers add up alike in any order.
 COUNTS = pa.schema([(name, pa.string()) for name in _KEYS] + [(name, pa.int64()) for name in _SUMS])
 
-_HIGH_RATING = 4
 _ROWS_BEFORE_FOLDING = 100_000
 
 
@@ -45,16 +48,19 @@ def count_candidates(parse: Parse, ratings: np.ndarray) -> pa.Table:
     starts = ranges(first, lengths)
     names = names_of(opinions, starts, last[source])
     judged = np.bincount(phrase[(opinions.general[word] != 0) | graded], minlength=len(first)) > 0
-    uses = _rows(names, [""] * len(names), judged=judged[source], proper=text.tagged(Tag.PROPN)[last[source]])
+    # The "fi" of "wi-fi" is not what is judged.
+    judged &= ~(text.spelled("-")[text.previous[last]] & (parse.words.gap[last] == Gap.NONE))
+    proper = text.tagged(Tag.PROPN)[last]
+    owned = text.spelled("my", "your", "his", "her")[text.before(~text.tagged(Tag.ADJ))[first]]
+    uses = _rows(names, [""] * len(names), judged=judged[source], proper=proper[source], owned=owned[source])
 
     each = owners(lengths[phrase])
-    stars = np.asarray(ratings, float)[parse.text_of_edu[text.edu[word]]]
-    lean = _lean(opinions)[word]
+    stars = np.asarray(ratings, float)[parse.text_of_edu]
     # Only a plain use shows what the word means: "too sweet" and "not sweet" do not.
     plain = ~opinions.negated[word] & (opinions.degree[word] == 0)
     # Nor does "long sleeves", which names a kind, show what "the sleeves are long" means.
     plain &= graded | ~text.spelled(*wordlists.MORE, *wordlists.LESS)[word]
-    evidence = [stars >= _HIGH_RATING, stars < _HIGH_RATING, lean > 0, lean < 0]
+    evidence = evidence_of(stars[text.edu[word]], _lean(opinions)[word])
     named = ranges(bounds_of(lengths)[phrase], lengths[phrase])
     adjacent = word[each] + 1 == starts[named]
     pairs = _rows(
@@ -65,7 +71,8 @@ def count_candidates(parse: Parse, ratings: np.ndarray) -> pa.Table:
         graded=graded[each],
         **{name: (flags & plain)[each] for name, flags in zip(EVIDENCE, evidence, strict=True)},
     )
-    return _add_up([uses, pairs])
+    cues, sums = count_cues(opinions, stars)
+    return pa.concat_tables([_add_up([uses, pairs]), _rows(pa.repeat("", len(cues)), cues, **sums)])
 
 
 def merge_counts(tables: Iterable[pa.Table]) -> pa.Table:

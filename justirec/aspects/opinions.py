@@ -63,10 +63,12 @@ class Opinions:
         return np.where(self.unasserted[words], -wanting.astype(np.int8), polarity).astype(np.int8)
 
     def _praise_by_position(self) -> np.ndarray:
-        """As in "so pretty" and "fits well"; also "work", which says something only when it is denied."""
+        """As in "so pretty", "fits well" and "well stocked"; also "work", which says something only when denied."""
         text = self.text
         pretty = text.spelled("pretty") & ~text.tagged(Tag.ADJ, Tag.ADV, Tag.VERB)[text.next]
-        well = text.spelled("well") & text.tagged(Tag.VERB)[text.before(~text.tagged(Tag.ADV))]
+        after_verb = text.tagged(Tag.VERB)[text.before(~text.tagged(Tag.ADV))]
+        done = text.where(lambda form: form.endswith("ed")) & text.tagged(Tag.VERB, Tag.ADJ)
+        well = text.spelled("well") & (after_verb | done[text.after(~text.spelled("-"))] & ~text.opens_edu[text.next])
         return pretty | well | text.spelled("work", "works", "working", "fit") & text.tagged(Tag.VERB) & self.negated
 
     def _participle(self) -> np.ndarray:

@@ -7,11 +7,17 @@ from justirec.aspects import wordlists
 
 # Counts of a pair's uses: in reviews rated high and low, and chained to a seed word of praise and of blame.
 EVIDENCE = ["rated_high", "rated_low", "with_praise", "with_blame"]
+_HIGH_RATING = 4
 _CLASSES = np.array([0, 1, -1], np.int8)
 # Log odds. A wrong +1 costs most, so it needs the most evidence.
 _PRIOR = np.array([0.0, -3.5, -2.5])
 _WORD_ODDS = 3.0
 _PRAISE = wordlists.PRAISE | {"like", "likes", "pretty", "well"}
+
+
+def evidence_of(stars: np.ndarray, lean: np.ndarray) -> list[np.ndarray]:
+    """Per use, a flag for each of EVIDENCE. `lean` is what the seed words beside it say."""
+    return [stars >= _HIGH_RATING, stars < _HIGH_RATING, lean > 0, lean < 0]
 
 
 def seed_polarity(aspect: str, opinion: str) -> int:

@@ -28,9 +28,12 @@ class Sentences:
     def __init__(self, parse: Parse) -> None:
         self.parse, size = parse, len(parse.words)
         self.index = np.arange(size + 1, dtype=np.int32)
-        self.forms = [*map(plain, parse.words.forms), ""]
+        self._plain_ids: dict[str, int] = {}
+        ids = [self._plain_ids.setdefault(form, len(self._plain_ids)) for form in (*map(plain, parse.words.forms), "")]
+        self.plain_forms = list(self._plain_ids)
         self.singulars = [*map(singular, parse.words.forms), ""]
         self.form = np.append(parse.words.form, len(parse.words.forms))
+        self.plain_form = np.array(ids).take(self.form)
         self.tags = np.append(parse.tags, np.uint8(Tag.X))
         self.edu = np.append(parse.edu_of_word, NOWHERE)
         self.opens_edu = self.flag(parse.bounds)
@@ -39,7 +42,7 @@ class Sentences:
         self.previous = np.where(self.opens, NOWHERE, self.index - 1)
         self.next = np.where(self.index == self._last, NOWHERE, self.index + 1)
         # A listed phrase stands at its last word.
-        first, last, entry = _FINDER.find(self.forms, self.form, self.opens)
+        first, last, entry = _FINDER.find(self.plain_forms, self.plain_form, self.opens)
         self._entry = np.full(size + 1, _UNLISTED, np.int16)
         self._entry[ranges(first, last - first)] = _INSIDE_PHRASE
         self._entry[last] = entry
@@ -55,18 +58,20 @@ class Sentences:
         return _membership(entries).take(self._entry)
 
     def spelled(self, *spellings: str) -> np.ndarray:
-        return self.where(frozenset(spellings).__contains__)
+        wanted = np.zeros(len(self.plain_forms), bool)
+        wanted[[self._plain_ids[spelling] for spelling in spellings if spelling in self._plain_ids]] = True
+        return wanted.take(self.plain_form)
 
     def tagged(self, *tags: Tag) -> np.ndarray:
         return np.array([tag in tags for tag in Tag]).take(self.tags)
 
     def spelling(self, words: np.ndarray) -> list[str]:
         """These words, or the listed phrases that they end."""
-        pairs = zip(self._entry[words].tolist(), self.form[words].tolist(), strict=True)
-        return [_ENTRIES[entry] if entry < _UNLISTED else self.forms[form] for entry, form in pairs]
+        pairs = zip(self._entry[words].tolist(), self.plain_form[words].tolist(), strict=True)
+        return [_ENTRIES[entry] if entry < _UNLISTED else self.plain_forms[form] for entry, form in pairs]
 
     def where(self, test: Callable[[str], bool]) -> np.ndarray:
-        return np.array([*map(test, self.forms)]).take(self.form)
+        return np.array([*map(test, self.plain_forms)]).take(self.plain_form)
 
     def before(self, flags: np.ndarray) -> np.ndarray:
         """Per word, the nearest flagged word before it, or NOWHERE."""

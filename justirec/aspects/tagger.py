@@ -8,6 +8,7 @@ from justirec.aspects.inflection import singular
 from justirec.aspects.links import Bond, link
 from justirec.aspects.opinions import Opinions
 from justirec.aspects.phrases import PhraseFinder
+from justirec.aspects.tone import clause_tones
 from justirec.text.parse import Parse, Tag
 from justirec.text.words import WORD
 
@@ -19,6 +20,7 @@ MENTIONS = pa.schema(
         ("aspect", pa.string()),
         ("opinion", pa.string()),
         ("polarity", pa.int8()),
+        ("tone", pa.int8()),
     ]
 )
 
@@ -32,8 +34,10 @@ class AspectTagger:
         phrases = [[singular(word) for word in WORD.findall(row["aspect"])] for row in rows]
         self._finder = None if lexicon is None else PhraseFinder(phrases)
         self._pairs = {(row["aspect"], o["word"]): o["polarity"] for row in rows for o in row["opinions"] or []}
+        self._cues = {cue["word"]: cue["weight"] for row in rows for cue in row.get("cues") or []}
 
     def mentions(self, parse: Parse) -> pa.Table:
+        """`polarity` comes only from an opinion on the aspect. Without one, `tone` is a guess from the clause."""
         opinions = Opinions(parse)
         text = opinions.text
         first, last, names = self._listed(opinions, self._finder) if self._finder else _unlisted(opinions)
@@ -50,7 +54,9 @@ class AspectTagger:
         chosen[phrase[best]] = best
         opinion = pa.array([*spellings, None], pa.string()).take(chosen)
         columns = [text.edu[first], parse.words.start[first], parse.words.end[last], names, opinion]
-        table = pa.table([*columns, np.append(polarity, 0)[chosen]], schema=MENTIONS)
+        stated = np.append(polarity, 0)[chosen]
+        tone = np.where(stated, stated, clause_tones(opinions, self._cues, first, last))
+        table = pa.table([*columns, stated, tone], schema=MENTIONS)
         return table if self._finder else table.filter(np.append(bond <= Bond.RESUMED, False)[chosen])
 
     def _polarity(self, aspect: str, opinion: str, general: int) -> int:

@@ -41,7 +41,7 @@ quaint sophisticated refined classic timeless feminine slimming vivid powerful r
 diverse eclectic imaginative exciting fair unpretentious immaculate tidy pristine peaceful comforting comfortably
 laid_back laid_-_back loud_and_clear a_must a_hit a_treat a_plus a_dream a_breeze like_a_charm hit_the_spot
 hits_the_spot well_constructed well_presented well_-_prepared well_-_priced like_a_glove enthusiastic awsome
-accomodating excelent exellent delicous""")
+accomodating excelent exellent delicous mouth_watering mouth_-_watering full_of_flavor piping_hot efficiently""")
 
 # Denying one of these is no praise.
 DAMNING = _words("""terrible horrible awful worst disgusting atrocious dreadful horrendous abysmal appalling inedible
@@ -66,7 +66,7 @@ exorbitant rushed abrupt curt snotty nonexistent non_-_existent inadequate insuf
 clumsy tacky shabby drab sterile stuffy overcrowded miserable lame stupid dumb irritated disgusted upset sick horrific
 hideous unwearable unreadable unbearable scratched ripped torn leaks leaked peeling muddy muffled harsh wobbly finicky
 fiddly sloppily not_last low_point unaccommodating sketchy lumpy uneven meaningless trouble overated dissapointed
-dissapointing over_cooked under_cooked""")
+dissapointing over_cooked under_cooked bummer""")
 BLAME |= DISLIKES | DAMNING
 # Complaints when said of a thing ("the soup was cold"), not when naming it ("a cold beer"). A corpus can overrule.
 FAULTS = _words("""cold dry tough chewy weak limited loud crowded stiff rough weird odd strange average ordinary tiny
@@ -142,10 +142,12 @@ conversation recommendation decision investment solution ability process event m
 combination bite secret scene show smile feeling call walk west east north south inside outside weather traffic worker
 mode toy tool tech machine gadget list staple bet factor aspect attempt effort plan story lesson manner fashion chunk
 handful shot guest hand mouth middle share comparison excuse planet guitarist retailer generation information office
-site xs xxs xl xxl tent breaker concept critic downtown looking sounding tasting priced""")
+site xs xxs xl xxl tent breaker concept critic downtown looking sounding tasting priced feature function
+technology system state replacement upgrade""")
 
 # Generic alone, but not as the end of a compound.
-COMPOUND_HEADS = _words("life time hour list area level option choice store lot set piece end side point use mode mix")
+COMPOUND_HEADS = _words("""life time hour list area level option choice store lot set piece end side point use mode mix
+feature function technology system replacement upgrade""")
 
 IRREGULAR_PLURALS = {
     "children": "child",
