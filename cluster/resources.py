@@ -1,7 +1,9 @@
 """Sizing actor pools and training groups from what the cluster has.
 
-A pool may take every CPU. That cannot deadlock, because no task runs beside it: actors do their own I/O.
+A pool may take every CPU. That cannot deadlock, because no task beside it needs one: actors do their own I/O.
 """
+
+import math
 
 import ray
 
@@ -21,15 +23,19 @@ def _nodes() -> list[tuple[int, int]]:
     return [(cpus, gpus) for cpus, gpus in nodes if cpus or gpus]
 
 
-def model_workers(count: int | None = None, most: int | None = None) -> Workers:
+def model_workers(count: int | None = None, most: int | None = None, share_gpus: bool = False) -> Workers:
     """One worker for each GPU or, with no GPU, for each CPU. Fewer workers than that get more threads each.
 
-    `count` is the user's demand, and is refused if it cannot be met; `most` only caps the default.
+    `count` is the user's demand, and is refused if it cannot be met; `most` only caps the default. With `share_gpus`,
+    more workers than GPUs get a fraction of one each.
     """
     nodes = _nodes()
     on_gpus = any(gpus for _, gpus in nodes)
     slots = [(cpus, gpus if on_gpus else cpus) for cpus, gpus in nodes if gpus or not on_gpus]
     capacity = sum(places for _, places in slots)
+    if count and count > capacity and on_gpus and share_gpus:
+        # Rounded down to Ray's precision, or the last worker would not fit.
+        return Workers(count=count, cpus=0, gpus=1000 // math.ceil(count / capacity) / 1000)
     if count and count > capacity:
         raise JustirecError(f"--workers {count} is more than the cluster's {capacity} {'GPUs' if on_gpus else 'CPUs'}")
     count = count or min(capacity, most or capacity)

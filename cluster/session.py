@@ -27,6 +27,8 @@ _QUIET_AND_QUICK = {
     "RAY_SERVE_LOG_TO_STDERR": "0",
     # Each actor has its own CPUs; a tokenizer's thread pool would take its neighbours'.
     "TOKENIZERS_PARALLELISM": "false",
+    # torch gets each large tensor anew from the system, and small pages make that a fifth of a training step.
+    "THP_MEM_ALLOC_ENABLE": "1",
 }
 _PRIVATE = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -40,14 +42,18 @@ _PRIVATE = {
 
 @contextmanager
 def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator[None]:
-    """Connect to `address` or RAY_ADDRESS; with neither, start a private Ray on `cpus` CPUs (default: all)."""
+    """Connect to `address` or RAY_ADDRESS; with neither, start a private Ray on `cpus` CPUs (default: all).
+
+    Inside another session, it is that one.
+    """
     address = address or os.environ.get("RAY_ADDRESS")
     os.environ.update(_QUIET_AND_QUICK)
     # At "error", Ray's core complains of a harmless trait of every Ray Data actor pool.
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     with ExitStack() as session:
-        with _native_stderr_muted():
-            session.enter_context(_private(cpus) if address in (None, "", "local") else _connected(str(address)))
+        if not ("ray" in sys.modules and sys.modules["ray"].is_initialized()):
+            with _native_stderr_muted():
+                session.enter_context(_private(cpus) if address in (None, "", "local") else _connected(str(address)))
         _silence_libraries()
         try:
             yield

@@ -52,6 +52,10 @@ class LabelSettings(Settings):
     classifier: str = "fast"
     segmenter: str = "fast"
     threshold: float | None = Field(default=None, ge=0, le=1)
+    # `student` scores everything, and `classifier` as much as it takes for this share of labels to be its own.
+    cascade: bool = False
+    student: str = "fast"
+    agreement: float = Field(default=0.99, gt=0, le=1)
     lexicon: str | None = None
     items: str | None = None
     columns: dict[str, str] = {}

@@ -1,7 +1,7 @@
 """Raw text to tagged justifications, in this process."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from justirec.aspects.lexicon import read_lexicon
 from justirec.aspects.tagger import AspectTagger
+from justirec.classifiers.cascade import Cascade
 from justirec.classifiers.classifier import Classifier
 from justirec.config import LabelSettings
 from justirec.errors import JustirecError
@@ -27,7 +28,7 @@ _CHARS_AT_ONCE = 500_000
 @dataclass(frozen=True)
 class Labeller:
     segmenter: Segmenter
-    classifier: Classifier
+    classifier: Classifier | Cascade
     tagger: AspectTagger
     threshold: float
 
@@ -47,7 +48,12 @@ class Labeller:
     def from_run(cls, run: str | Path | Location) -> Self:
         """With the models, threshold and lexicon that labelled a run."""
         folder = RunFolder.open(run, needs="label")
-        return cls._load(folder.label_settings(), (folder / "aspects.parquet").read_table())
+        settings = folder.label_settings()
+        labeller = cls._load(settings, (folder / "aspects.parquet").read_table())
+        if not settings.cascade:
+            return labeller
+        band = tuple(folder.require("label")["cascade"]["band"])
+        return replace(labeller, classifier=Cascade(Classifier.load(settings.student), labeller.classifier, band))
 
     @classmethod
     def _load(cls, settings: LabelSettings, lexicon: pa.Table | None) -> Self:

@@ -10,13 +10,14 @@ from justirec.storage import Location
 
 BUNDLED = Path(__file__).parent / "bundled"
 CONFIG, WEIGHTS, RECORD = "config.json", "model.safetensors", "training.json"
-TOKENIZER, VOCABULARY = "tokenizer.json", "vocabulary.json"
+TOKENIZER, VOCABULARY, ASPECT_WORDS = "tokenizer.json", "vocabulary.json", "aspects.json"
 # For TensorBoard, and written while the training still runs.
 EVENTS = "events.out.tfevents.justirec"
 
 
 def find_model(kind: str, name: str | Path | Location) -> Location:
-    """`name` is "fast", for the bundled classifier or segmenter, or a folder."""
+    """`name` is "fast", for the bundled classifier or segmenter, or a folder. A student is a classifier."""
+    kind = "classifier" if kind == "student" else kind
     folder = Location.of(BUNDLED / kind if name == "fast" else name)
     for file in (CONFIG, WEIGHTS, TOKENIZER):
         if not (folder / file).exists():

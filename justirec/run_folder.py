@@ -3,16 +3,17 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import orjson
 import pyarrow as pa
-from filelock import FileLock, Timeout
 
 from justirec.config import LabelSettings
 from justirec.errors import JustirecError
+from justirec.lease import sole_writer
 from justirec.model_folder import find_model, model_fingerprint
 from justirec.storage import Location
 
@@ -26,10 +27,11 @@ def fingerprint(*parts: Any) -> str:
 
 
 def table_fingerprint(*tables: pa.Table | None) -> str:
+    """Of the values alone, however Arrow has laid them out."""
     digest = hashlib.sha256()
-    for table in tables:
-        for batch in table.to_batches() if table else ():
-            digest.update(batch.serialize())
+    for table in filter(None, tables):
+        for first in range(0, len(table), 4096):
+            digest.update(orjson.dumps(table.slice(first, 4096).to_pydict()))
     return digest.hexdigest()[:16]
 
 
@@ -38,13 +40,14 @@ class RunFolder:
     root: Location
 
     @classmethod
-    def open(cls, where: str | Path | Location, needs: str) -> Self:
+    def open(cls, where: str | Path | Location, needs: str | None) -> Self:
         """An existing run in which the stage `needs` is finished."""
         run = cls(Location.of(where))
         if not (run / _MANIFEST).exists():
             problem = "is not a run folder" if run.root.exists() else "does not exist"
             raise JustirecError(f"{where} {problem}; `justirec run REVIEWS --out {where}` makes one")
-        run.require(needs)
+        if needs:
+            run.require(needs)
         return run
 
     @classmethod
@@ -81,26 +84,45 @@ class RunFolder:
         return _current(self.manifest()["stages"], name)
 
     def require(self, name: str) -> dict[str, Any]:
-        if record := self.stage(name):
+        if not self.is_forgetting() and (record := self.stage(name)):
             return record
+        if self.is_forgetting():
+            raise JustirecError(
+                f"{self.root} is being rid of reviews; if no command is running, rerun `justirec forget`"
+            )
+        if "swap" in self.manifest():
+            raise JustirecError(f"{self.root} is changing to new labels; if no command is running, rerun the last one")
         state = "is out of date" if name in self.manifest()["stages"] else "is not finished"
         command = {"label": "label REVIEWS --out", "dataset": "dataset"}.get(name, f"train {name}")
         raise JustirecError(f"the {name} stage of {self.root} {state}; run `justirec {command} {self.root}`")
 
+    def is_forgetting(self) -> bool:
+        manifest = self.manifest()
+        labels = manifest["stages"].get("label")
+        return bool(labels) and labels.get("forgotten", 0) != len(manifest.get("forgotten", ()))
+
+    def labels(self) -> dict[str, Any]:
+        """The labelling's record, for commands that replace it and so also finish an interrupted `forget`."""
+        return self.stage("label") or self.require("label")
+
     def is_current(self, name: str, digest: str) -> bool:
         return (self.stage(name) or {}).get("fingerprint") == digest
 
-    def begin(self, name: str) -> None:
-        """Called before a stage changes any file, so that an interrupted one is never taken for finished."""
+    @contextmanager
+    def editing(self) -> Iterator[dict[str, Any]]:
         manifest = self.manifest()
-        manifest["stages"].pop(name, None)
+        yield manifest
         (self / _MANIFEST).write_json(manifest)
 
+    def begin(self, name: str) -> None:
+        """Called before a stage changes any file, so that an interrupted one is never taken for finished."""
+        with self.editing() as manifest:
+            manifest["stages"].pop(name, None)
+
     def finish(self, name: str, digest: str, *built_from: str, **record: Any) -> None:
-        manifest = self.manifest()
-        source = {stage: manifest["stages"][stage]["fingerprint"] for stage in built_from}
-        manifest["stages"][name] = {"fingerprint": digest, "built_from": source, **record}
-        (self / _MANIFEST).write_json(manifest)
+        with self.editing() as manifest:
+            source = {stage: manifest["stages"][stage]["fingerprint"] for stage in built_from}
+            manifest["stages"][name] = {"fingerprint": digest, "built_from": source, **record}
 
     @property
     def shards(self) -> list[str]:
@@ -129,21 +151,8 @@ class RunFolder:
                 raise JustirecError(f"the {kind} in {name} has changed since it labelled {self.root}; label it again")
         return settings
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Keeps a second writer out of a local run. The system frees the lock of one that was killed."""
-        if not self.root.is_local:
-            yield
-            return
-        lock = FileLock((self / ".lock").path, blocking=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise JustirecError(f"another justirec command is writing to {self.root}; wait for it to end") from None
-        try:
-            yield
-        finally:
-            lock.release()
+    def writing(self) -> AbstractContextManager[None]:
+        return sole_writer(self.root)
 
 
 def _current(stages: dict[str, Any], name: str) -> dict[str, Any] | None:

@@ -64,10 +64,10 @@ class Location:
     def is_folder(self) -> bool:
         return self.info().type == fs.FileType.Directory
 
-    def children(self) -> list["Location"]:
-        """What a folder holds, by name, without hidden and half-written files."""
+    def children(self, hidden: bool = False) -> list["Location"]:
+        """What a folder holds, by name. Half-written files are hidden."""
         found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True))
-        return [self / name for name in sorted(info.base_name for info in found) if not name.startswith(".")]
+        return [self / name for name in sorted(info.base_name for info in found) if hidden or not name.startswith(".")]
 
     def remove(self) -> None:
         if self.is_folder():
@@ -122,11 +122,12 @@ class Location:
             pq.write_table(table.replace_schema_metadata({_NOTE_KEY: json.dumps(note)}), stream, compression="zstd")
 
     def read_note(self) -> Any:
-        """The note of a Parquet file; None if there is no such file."""
-        if not self.exists():
+        """The note of a Parquet file; None if there is no such file, or a power cut has left it unreadable."""
+        try:
+            with self.open() as stream:
+                return json.loads((pq.read_schema(stream).metadata or {}).get(_NOTE_KEY, "null"))
+        except (FileNotFoundError, pa.ArrowInvalid):
             return None
-        with self.open() as stream:
-            return json.loads(pq.read_schema(stream).metadata[_NOTE_KEY])
 
     @contextmanager
     def on_disk(self) -> Iterator[Path]:

@@ -1,10 +1,11 @@
+import io
 import json
 import os
 import signal
 import subprocess
 import sys
 import uuid
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,7 @@ settings.load_profile("seeded")
 os.environ["HF_HUB_OFFLINE"] = "1"
 
 DEMO = Path(__file__).parent.parent / "demo"
+FAULTS = Path(__file__).parent / "faults"
 
 
 class Shell:
@@ -60,10 +62,37 @@ class Shell:
                     found.append(process)
         return found
 
+    def assert_all_end(self):
+        _, alive = psutil.wait_procs(self.processes(), timeout=30)
+        assert [process.cmdline() for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+
     def close(self):
         for process in self.processes():
             with suppress(psutil.Error):
                 process.kill()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def gate(tmp_path_factory):
+    """See faults/sitecustomize.py."""
+    file = tmp_path_factory.mktemp("gate") / "gate"
+    os.environ.update(PYTHONPATH=str(FAULTS), TEST_GATE=str(file))
+    return file
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs a command in this process and gives its stdout. All share one real Ray, which saves ten seconds each."""
+    from justirec.cli.main import app
+    from justirec.cluster.session import ray_session
+
+    def call(*arguments):
+        with redirect_stdout(io.StringIO()) as stdout:
+            app(list(map(str, arguments)), standalone_mode=False)
+        return stdout.getvalue()
+
+    with ray_session(cpus=2):
+        yield call
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
 from justirec import JustirecError
-from justirec.classifiers.classifier import MAX_PIECES, Classifier
+from justirec.classifiers.classifier import Classifier
+from justirec.classifiers.encoding import MAX_PIECES
 from justirec.model_folder import BUNDLED, TOKENIZER
 
 STUDENT = BUNDLED / "classifier"

@@ -27,7 +27,7 @@ def test_a_corpus_too_small_to_train_on_still_answers_with_quotes(shell, demo_re
     reviews = jsonl(tmp_path / "reviews.jsonl", [{"text": "..."}, {"stars": 5}, *demo_reviews[:8]])
     result = shell.attempt("run", reviews, "--out", tmp_path / "run", "--shard-chars", 1)
     assert result.returncode == 1
-    (line,) = (line for line in result.stderr.splitlines() if not line.startswith(("read:", "score:", "tag:")))
+    (line,) = (line for line in result.stderr.splitlines() if not line.startswith(("score:", "tag:")))
     assert "too small to train on" in line
     assert pq.read_table(tmp_path / "run" / "rejects")["line"].to_pylist() == [2]
     (answer,) = json.loads(shell("justify", tmp_path / "run", "--item", "cafe04", "--json").stdout)["answers"]

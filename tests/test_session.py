@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import pyarrow.parquet as pq
 import pytest
@@ -66,7 +67,8 @@ def assert_ctrl_c_ends_it(job, shell):
 
 def test_ctrl_c_leaves_no_process_and_an_unfinished_run(shell, demo, tmp_path):
     job = shell.start("label", demo / "reviews.jsonl", "--out", tmp_path / "run")
-    assert job.stderr.readline().startswith("read:")
+    while not (tmp_path / "run" / "reviews").exists() and job.poll() is None:
+        time.sleep(0.05)
     assert_ctrl_c_ends_it(job, shell)
     assert "not finished" in shell.refusal("justify", tmp_path / "run", "--item", "cafe01")
 
@@ -100,8 +102,8 @@ def test_an_address_uses_that_cluster_and_its_gpu(shell, new_shell, demo, demo_r
         assert float(gpus) == 1
         command = ["label", demo / "reviews.jsonl", "--out", tmp_path / "run", "--address", address]
         assert "cannot join" in shell.attempt(*command, **auth | {"RAY_AUTH_TOKEN": "wrong"}).stderr
-        assert "1 GPUs" in shell.refusal(*command, "--workers", 2, **auth)
-        shell(*command, **auth)
+        # Two models on two workers each: a quarter of the GPU for an actor.
+        shell(*command, "--workers", 2, **auth)
         assert head.poll() is None
     # Other shards and another number of workers, but the same labels.
     here, there = (pq.read_table(run / "justifications").drop_columns("score") for run in (demo_run, tmp_path / "run"))

@@ -11,7 +11,6 @@ import numpy as np
 import pyarrow as pa
 import ray.data
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -81,8 +80,8 @@ class TaggerRecipe(Recipe):
         pieces, styles = word_features(
             self.pieces, spelled.dictionary.to_pylist(), spelled.indices.to_numpy()[kept], gaps[kept]
         )
-        lengths = torch.from_numpy(np.bincount(passage[kept]))
-        return {"pieces": pieces, "styles": styles, "lengths": lengths, "targets": torch.from_numpy(targets[kept])}
+        arrays = {"pieces": pieces, "styles": styles, "lengths": np.bincount(passage[kept]), "targets": targets[kept]}
+        return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
     def measure(self, model: _TaggerLoss, batch: Batch) -> Tensor:
         logits = model.tagger(batch["pieces"], batch["styles"], batch["lengths"])
@@ -109,7 +108,7 @@ class EncoderTaggerRecipe(TaggerRecipe):
     @cached_property
     def pieces(self) -> PieceEncoder:
         tokenizer = load_pretrained("AutoTokenizer", self.base)
-        pieces = PieceEncoder(Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()))
+        pieces = PieceEncoder.of(tokenizer.backend_tokenizer.to_str().encode())
         if not pieces.splits_at_spaces or tokenizer.pad_token_id != 0:
             raise JustirecError(f"the segmenter needs a --base with BERT's kind of tokenizer, which {self.base} lacks")
         return pieces
@@ -131,7 +130,7 @@ class FastTaggerRecipe(TaggerRecipe):
 
     @cached_property
     def pieces(self) -> PieceEncoder:
-        return PieceEncoder(Tokenizer.from_buffer((self.teacher / TOKENIZER).read_bytes()))
+        return PieceEncoder.of((self.teacher / TOKENIZER).read_bytes())
 
     def build(self) -> nn.Module:
         # Starting from the teacher's piece vectors gives meaning to words that the sample lacks.

@@ -9,22 +9,20 @@ from typing import Self
 import numpy as np
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch import Tensor
 
 from justirec.classifiers import packed_bert
+from justirec.classifiers.encoding import Encoded, encode
 from justirec.classifiers.packed_bert import PackedBert, Runs
 from justirec.errors import JustirecError
 from justirec.hardware import best_device, best_dtype
 from justirec.model_folder import CONFIG, TOKENIZER, WEIGHTS, find_model, loading, stored_threshold
 from justirec.pretrained import load_pretrained
 from justirec.storage import Location
-from justirec.text.ragged import bounds_of, budgeted, ranges
-from justirec.text.spelling import respell
+from justirec.text.budget import Budget
+from justirec.text.ragged import bounds_of
 from justirec.text.wordpieces import PieceEncoder
 
-# An EDU that passes the length rule has about 14 pieces.
-MAX_PIECES = 128
 _TOKENS_A_BATCH = {"cpu": 2048, "cuda": 65_536}
 _EDUS_AT_ONCE = 65_536
 
@@ -34,6 +32,7 @@ class Classifier:
         self, network: Callable[[Tensor, Runs], Tensor], pieces: PieceEncoder, threshold: float, device: torch.device
     ) -> None:
         self.network, self.pieces, self.threshold, self.device = network, pieces, threshold, device
+        self.budget = Budget(_TOKENS_A_BATCH[device.type])
 
     @classmethod
     def load(cls, name: str | Path | Location = "fast", dtype: torch.dtype | None = None) -> Self:
@@ -51,7 +50,7 @@ class Classifier:
             else:
                 model = load_pretrained("AutoModelForSequenceClassification", str(folder), dtype=dtype)
                 network = partial(_run_by_run, model.to(device).eval())
-            pieces = PieceEncoder(Tokenizer.from_file(str(folder / TOKENIZER)))
+            pieces = PieceEncoder.of((folder / TOKENIZER).read_bytes())
         return cls(network, pieces, stored_threshold(stored), device)
 
     def score(self, edus: Sequence[str]) -> np.ndarray:
@@ -59,24 +58,20 @@ class Classifier:
         scores = np.empty(len(edus), np.float32)
         for first in range(0, len(edus), _EDUS_AT_ONCE):
             part = slice(first, first + _EDUS_AT_ONCE)
-            scores[part] = self._score(edus[part])
+            scores[part] = self.score_encoded(encode(self.pieces, edus[part]))
         return scores
 
     @torch.inference_mode()
-    def _score(self, edus: Sequence[str]) -> np.ndarray:
-        distinct = respell(edus).dictionary_encode()
-        ids, lengths = self.pieces.texts(distinct.dictionary, MAX_PIECES)
-        order = np.argsort(lengths, kind="stable")
-        sorted_ids = torch.from_numpy(ids[ranges(bounds_of(lengths)[order], lengths[order])]).to(self.device)
-        lengths = lengths[order]
-        bounds, logits = bounds_of(lengths), []
-        for batch in budgeted(lengths, _TOKENS_A_BATCH[self.device.type]):
-            sizes, counts = np.unique(lengths[batch], return_counts=True)
+    def score_encoded(self, encoded: Encoded) -> np.ndarray:
+        ids, bounds = torch.tensor(encoded.ids, device=self.device), bounds_of(encoded.lengths)
+
+        def logits(batch: slice) -> Tensor:
+            sizes, counts = np.unique(encoded.lengths[batch], return_counts=True)
             runs = list(zip(counts.tolist(), sizes.tolist(), strict=True))
-            logits.append(self.network(sorted_ids[bounds[batch.start] : bounds[batch.stop]], runs))
-        scores = np.empty(len(order), np.float32)
-        scores[order] = torch.cat(logits).float().softmax(-1)[:, 1].cpu().numpy()
-        return scores[distinct.indices.to_numpy()]
+            return self.network(ids[bounds[batch.start] : bounds[batch.stop]], runs).float()
+
+        every = torch.cat([torch.empty(0, 2, device=self.device), *self.budget.spend(encoded.lengths, logits)])
+        return every.softmax(-1)[:, 1].cpu().numpy()[encoded.places]
 
 
 def _run_by_run(model: torch.nn.Module, ids: Tensor, runs: Runs) -> Tensor:

@@ -9,11 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from justirec.classifiers.classifier import MAX_PIECES
+from justirec.classifiers.encoding import MAX_PIECES
 from justirec.config import Schedule
 from justirec.learning.recipe import Batch, Recipe, confusion, f1_scores
 from justirec.pretrained import load_pretrained
@@ -91,7 +90,7 @@ class EncoderRecipe(BinaryRecipe):
 
     @cached_property
     def _pieces(self) -> PieceEncoder:
-        return PieceEncoder(Tokenizer.from_str(self._tokenizer.backend_tokenizer.to_str()))
+        return PieceEncoder.of(self._tokenizer.backend_tokenizer.to_str().encode())
 
     def build(self) -> nn.Module:
         labels = {0: "other", 1: "justification"}

@@ -6,11 +6,12 @@ from typer import Option
 
 from justirec.cli import options as o
 from justirec.config import LabelSettings
+from justirec.errors import JustirecError
 from justirec.generators.names import check_name
 
 if TYPE_CHECKING:
     from justirec.cli.stages import Stages
-    from justirec.label_plan import LabelPlan
+    from justirec.labelling.plan import LabelPlan
 
 
 def run(
@@ -24,6 +25,9 @@ def run(
     classifier: o.ClassifierName = "fast",
     segmenter: o.SegmenterName = "fast",
     threshold: o.Threshold = None,
+    cascade: o.Cascade = None,
+    student: o.Student = None,
+    agreement: o.Agreement = None,
     lexicon: o.Lexicon = None,
     column: o.Columns = None,
     encoding: o.Encoding = None,
@@ -56,6 +60,9 @@ def label(
     classifier: o.ClassifierName = "fast",
     segmenter: o.SegmenterName = "fast",
     threshold: o.Threshold = None,
+    cascade: o.Cascade = None,
+    student: o.Student = None,
+    agreement: o.Agreement = None,
     lexicon: o.Lexicon = None,
     column: o.Columns = None,
     encoding: o.Encoding = None,
@@ -71,6 +78,56 @@ def label(
 
     with stages:
         stages.label(plan)
+    show_summary(stages.run)
+
+
+def relabel(
+    run: o.Run,
+    classifier: Annotated[str | None, Option(help="`fast`, or a folder. It brings its own threshold.")] = None,
+    segmenter: Annotated[str | None, Option(help="`fast`, or a folder.")] = None,
+    threshold: Annotated[float | None, Option(min=0, max=1, help="The lowest score kept.")] = None,
+    cascade: o.Cascade = None,
+    student: o.Student = None,
+    agreement: o.Agreement = None,
+    lexicon: Annotated[str | None, Option(help="A file of aspects to tag.")] = None,
+    workers: o.WorkerCount = None,
+    address: o.Address = None,
+    cpus: o.Cpus = None,
+    config: o.Config = None,
+) -> None:
+    """Label a run's stored reviews again, and say what changed. What you leave out stays as it was."""
+    changes = _label_settings(locals())
+    from justirec.cli.show import show_changes, show_summary
+    from justirec.labelling.plan import LabelPlan
+
+    with open_stages(run, address, cpus, workers) as stages:
+        outcome = stages.label(LabelPlan.to_relabel(stages.run, **changes))
+    show_summary(stages.run)
+    show_changes(outcome)
+
+
+def forget(
+    run: o.Run,
+    user: Annotated[list[str] | None, Option(help="A user's id. Repeat it for more.")] = None,
+    review: Annotated[list[str] | None, Option(help="A review's id. Repeat it for more.")] = None,
+    workers: o.WorkerCount = None,
+    address: o.Address = None,
+    cpus: o.Cpus = None,
+    config: o.Config = None,
+) -> None:
+    """Remove a user's reviews, or single ones, from every table of a run, for good."""
+    from justirec.cli.show import show_summary
+    from justirec.labelling.forgetting import begin_forgetting
+    from justirec.labelling.plan import LabelPlan
+
+    if not user and not review:
+        raise JustirecError("say what to forget, with --user or --review")
+    with open_stages(run, address, cpus, workers) as stages:
+        before = stages.run.labels()["counts"]["reviews"]
+        begin_forgetting(stages.run, user or [], review or [])
+        stages.label(LabelPlan.to_repeat(stages.run))
+    forgotten = before - stages.run.labels()["counts"]["reviews"]
+    print(f"Forgot {forgotten:,} reviews. The input files still hold them.")
     show_summary(stages.run)
 
 
@@ -100,17 +157,20 @@ def open_stages(run: str, address: str | None, cpus: int | None, workers: int | 
     from justirec.cli.stages import Stages
     from justirec.run_folder import RunFolder
 
-    return Stages(RunFolder.open(run, needs="label"), address, cpus, workers)
+    return Stages(RunFolder.open(run, needs=None), address, cpus, workers)
 
 
 def _plan_labelling(options: dict[str, Any]) -> tuple["LabelPlan", "Stages"]:
     """`options` are those that `run` and `label` have in common."""
     from justirec.cli.stages import Stages
-    from justirec.label_plan import LabelPlan
+    from justirec.labelling.plan import LabelPlan
     from justirec.run_folder import RunFolder
 
-    named = {name: options[name] for name in LabelSettings.model_fields if name in options}
-    settings = LabelSettings(columns=o.column_mapping(options["column"]), **named)
+    settings = LabelSettings(columns=o.column_mapping(options["column"])).but(**_label_settings(options))
     folder = RunFolder.to_write(options["out"])
-    plan = LabelPlan.check(options["reviews"], settings, folder)
+    plan = LabelPlan.to_label(options["reviews"], settings, folder)
     return plan, Stages(folder, options["address"], options["cpus"], options["workers"])
+
+
+def _label_settings(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: options[name] for name in LabelSettings.model_fields if name in options}

@@ -7,7 +7,7 @@ import typer
 from pydantic import ValidationError
 
 import justirec
-from justirec.cli import answer, batch, train
+from justirec.cli import annotate, answer, batch, compare, train
 from justirec.errors import JustirecError
 
 app = typer.Typer(
@@ -16,9 +16,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (batch.run, answer.inspect, batch.label, batch.dataset, batch.evaluate, answer.justify, answer.serve):
+for command in (
+    batch.run,
+    answer.inspect,
+    batch.label,
+    batch.relabel,
+    batch.forget,
+    batch.dataset,
+    batch.evaluate,
+    answer.justify,
+    answer.serve,
+    compare.compare,
+):
     app.command()(command)
 app.add_typer(train.app, name="train")
+app.add_typer(annotate.app, name="annotate")
 
 
 def _print_version(wanted: bool) -> None:
@@ -33,6 +45,8 @@ def _top(version: Annotated[bool, typer.Option("--version", callback=_print_vers
 
 
 def main() -> None:
+    # Reviews hold characters that some terminals' encodings lack.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="justirec", standalone_mode=False))
     except typer.TyperException as error:
@@ -45,5 +59,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int = 1) -> None:
-    print("justirec:", *message.split(), file=sys.stderr)
+    print("justirec:", *"".join(c if c.isprintable() else " " for c in message).split(), file=sys.stderr)
     sys.exit(status)

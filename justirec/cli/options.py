@@ -78,6 +78,11 @@ Items = Annotated[str | None, Option(help="A file of item titles.")]
 ClassifierName = Annotated[str, Option("--classifier", help="`fast`, or a folder from `justirec train classifier`.")]
 SegmenterName = Annotated[str, Option("--segmenter", help="`fast`, or a folder from `justirec train segmenter`.")]
 Threshold = Annotated[float | None, Option(min=0, max=1, help="The lowest score kept. Default: the classifier's own.")]
+Cascade = Annotated[
+    bool | None, Option(help="Score everything with --student, and only the uncertain EDUs with --classifier.")
+]
+Student = Annotated[str | None, Option(help="A cascade's first classifier. Default: fast.")]
+Agreement = Annotated[float | None, Option(help="The share of a cascade's labels to be --classifier's. Default: 0.99.")]
 Lexicon = Annotated[str | None, Option(help="A file of aspects to tag. Default: mined from the reviews.")]
 ShardChars = Annotated[int | None, Option(min=1, help="Characters of text in a shard. Default: by the file's size.")]
 Columns = Annotated[list[str] | None, Option("--column", help="FIELD=NAME, where a column's name is unusual.")]
@@ -85,6 +90,7 @@ Encoding = Annotated[str | None, Option(help="The files' text encoding. Default:
 
 PresetName = Annotated[Preset | None, Option("--preset", help="Model sizes. Default: paper with a GPU, else small.")]
 OutModel = Annotated[str, Option("--out", help="The model folder to write.")]
+Base = Annotated[str | None, Option(help="The pretrained encoder to start from: a Hugging Face name or a folder.")]
 Epochs = Annotated[int | None, Option(min=1)]
 BatchSize = Annotated[int | None, Option(min=1, help="Examples in one step, over all workers.")]
 LearningRate = Annotated[float | None, Option()]

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from justirec.evaluation.funnel import funnel
+from justirec.labelling.forgetting import models_that_saw
 from justirec.results import Answer
 from justirec.run_folder import RunFolder
+
+if TYPE_CHECKING:
+    from justirec.labelling.tagging import Outcome
 
 _SAMPLE_USERS, _ITEMS_EACH = 2, 3
 
@@ -16,6 +21,15 @@ def show_summary(run: RunFolder) -> None:
         print(f"  {what:<18}{count:>12,}  {remark}".rstrip())
     if stale := [name for name in run.manifest()["stages"] if not run.stage(name)]:
         print(f"  now out of date: {', '.join(stale)}")
+    if saw := models_that_saw(run):
+        print(f"  trained on reviews that are now forgotten: {', '.join(saw)}; train again to be rid of them")
+
+
+def show_changes(outcome: "Outcome | None") -> None:
+    for change in ("gained", "lost"):
+        print(f"{change}: {outcome.counts[change] if outcome else 0:,} justifications")
+        for score, text in outcome.examples.get(change, []) if outcome else []:
+            _print(f"  {score:.2f}  {text}")
 
 
 def show_metrics(run: RunFolder) -> None:

@@ -9,12 +9,14 @@ from justirec.cluster.session import ray_session
 from justirec.config import DatasetSettings, Preset, Workers
 from justirec.errors import JustirecError
 from justirec.generators.names import generator_class
+from justirec.labelling.draft import abandon, finish_swap, is_whole
 from justirec.model_folder import CONFIG
 from justirec.progress import console
 from justirec.run_folder import RunFolder, fingerprint
 
 if TYPE_CHECKING:
-    from justirec.label_plan import LabelPlan
+    from justirec.labelling.plan import LabelPlan
+    from justirec.labelling.tagging import Outcome
 
 # A small generator's steps are short, and more workers than this would spend them on exchanging gradients.
 _MOST_CPU_TRAINERS = 8
@@ -29,6 +31,7 @@ class Stages(ExitStack):
 
     def __enter__(self) -> Self:
         self.enter_context(self.run.writing())
+        finish_swap(self.run)
         return self
 
     @cached_property
@@ -37,14 +40,18 @@ class Stages(ExitStack):
         self.enter_context(ray_session(self._address, self._cpus))
         from justirec.cluster.resources import model_workers
 
-        return model_workers(self._count)
+        return model_workers(self._count, share_gpus=True)
 
-    def label(self, plan: "LabelPlan") -> None:
-        if self._needs("label", plan.fingerprint, "justifications"):
-            workers = self._workers
-            from justirec.pipelines.label import label
+    def label(self, plan: "LabelPlan") -> "Outcome | None":
+        """None if there was nothing to do."""
+        if (self.run.stage("label") or {}).get("plan") == plan.record()["plan"] and is_whole(self.run):
+            abandon(self.run)
+            console.print("label: up to date")
+            return None
+        workers = self._workers
+        from justirec.pipelines.label import label
 
-            label(plan, self.run, workers)
+        return label(plan, self.run, workers)
 
     def dataset(self, seed: int) -> None:
         settings, labelled = DatasetSettings(seed=seed), self.run.require("label")
@@ -72,9 +79,19 @@ class Stages(ExitStack):
             if "batch_size" in asked:
                 schedule = schedule.but(fewest_steps=1)
             train, dev = (read_split(self.run, split, kind.columns) for split in ("train", "dev"))
-            trainers = workers if workers.gpus else model_workers(self._count, most=_MOST_CPU_TRAINERS)
+            trainers = model_workers(self._count, most=None if workers.gpus else _MOST_CPU_TRAINERS)
             record = train_generator(name, settings, schedule.but(**asked), train, dev, self.run, trainers)
             self.run.finish(name, digest, "dataset", preset=preset, dev=record["best"])
+
+    def abae(self, aspects: int | None = None, **changes: Any) -> None:
+        asked = {setting: value for setting, value in changes.items() if value is not None}
+        digest = fingerprint(self.run.require("label")["fingerprint"], aspects, asked)
+        if self._needs("abae", digest, f"models/abae/{CONFIG}"):
+            workers = self._workers
+            from justirec.training.abae import train_abae
+
+            train_abae(self.run, aspects, asked, workers, digest)
+            self.run.finish("abae", digest, "label")
 
     def evaluate(self) -> None:
         models = self.run.trained_generators(current=True)

@@ -11,9 +11,8 @@ from justirec.errors import JustirecError
 from justirec.generators.names import GENERATORS
 from justirec.progress import console
 
-app = typer.Typer(help="Train a generator, a classifier, its student or a segmenter.")
+app = typer.Typer(help="Train a generator, ABAE, a classifier, its student or a segmenter.")
 
-Base = Annotated[str | None, Option(help="The pretrained encoder to start from: a Hugging Face name or a folder.")]
 OPEN_GUM_GENRES = "academic,bio,court,interview,news,voyage"
 
 
@@ -41,11 +40,30 @@ for name in GENERATORS:
 
 
 @app.command()
+def abae(
+    run: o.Run,
+    aspects: Annotated[int | None, Option(min=2, max=200, help="Default: 15.")] = None,
+    epochs: o.Epochs = None,
+    seed: o.Seed = 0,
+    address: o.Address = None,
+    cpus: o.Cpus = None,
+    config: o.Config = None,
+) -> None:
+    """Find a run's coarse aspects, such as food and staff, and print the first of their top 100 words."""
+    from justirec.model_folder import ASPECT_WORDS
+
+    with open_stages(run, address, cpus, None) as stages:
+        stages.abae(aspects, epochs=epochs, seed=seed)
+    for number, words in enumerate((stages.run.model("abae") / ASPECT_WORDS).read_json()):
+        print(f"{number:>3}  {' '.join(words[:12])}")
+
+
+@app.command()
 def classifier(
     labels: Annotated[str, Option(help="A file or URL with an EDU and True or False on each line.")],
     out: o.OutModel,
     dev: Annotated[str | None, Option(help="Labels that choose the epoch. Default: a tenth of --labels.")] = None,
-    base: Base = None,
+    base: o.Base = None,
     epochs: o.Epochs = None,
     batch_size: o.BatchSize = None,
     learning_rate: o.LearningRate = None,
@@ -86,7 +104,7 @@ def student(
     out: o.OutModel,
     threshold: Annotated[float, Option(min=0, max=1, help="The lowest score that the student keeps by default.")] = 0.5,
     sample: Annotated[int, Option(min=10, help="How many EDUs the teacher scores.")] = 60_000,
-    base: Base = None,
+    base: o.Base = None,
     epochs: o.Epochs = None,
     batch_size: o.BatchSize = None,
     learning_rate: o.LearningRate = None,
@@ -106,7 +124,8 @@ def student(
     with ray_session(address, cpus):
         from justirec.classifiers.fine_tuning import STUDENT, STUDENT_SCHEDULE
         from justirec.cluster.resources import model_workers
-        from justirec.pipelines.teach import sample_edus, score_with_teachers
+        from justirec.pipelines.teach import score_with_teachers
+        from justirec.text.samples import sample_edus
         from justirec.training.classifier import train_student
 
         schedule = STUDENT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
@@ -126,7 +145,7 @@ def segmenter(
     teacher: Annotated[str | None, Option(help="Distil this segmenter into a fast one, on --reviews.")] = None,
     reviews: Annotated[list[str] | None, Option(help="Review files for the teacher to cut, in equal shares.")] = None,
     sample: Annotated[int, Option(min=1, help="How many words the teacher cuts.")] = 2_000_000,
-    base: Base = None,
+    base: o.Base = None,
     epochs: o.Epochs = None,
     batch_size: o.BatchSize = None,
     learning_rate: o.LearningRate = None,
@@ -151,7 +170,8 @@ def segmenter(
     changes = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate, "seed": seed}
     with ray_session(address, cpus):
         from justirec.cluster.resources import model_workers
-        from justirec.pipelines.teach import cut_with_teacher, sample_texts
+        from justirec.pipelines.teach import cut_with_teacher
+        from justirec.text.samples import sample_texts
         from justirec.training import segmenter as training
 
         trainers = model_workers(workers, most=2)

@@ -15,6 +15,7 @@ def funnel(run: RunFolder) -> list[Line]:
         ("reviews", counts["reviews"], unused),
         ("EDUs", counts["edus"], ""),
         ("passed the rules", counts["scored"], _listed("dropped", dropped)),
+        *([("rescored", counts["rescored"], "by the cascade's second model")] if "rescored" in counts else []),
         ("justifications", counts["justifications"], f"score of {record['settings']['threshold']:g} or more"),
         ("aspects", counts["aspects"], f"{counts['mentions']:,} mentions"),
     ]

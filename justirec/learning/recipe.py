@@ -1,6 +1,7 @@
 """What a kind of model tells the training loop."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from justirec.config import Schedule
+from justirec.model_folder import WEIGHTS
 
 Batch = dict[str, Tensor]
 
@@ -29,8 +31,8 @@ class Recipe(ABC):
     @abstractmethod
     def collate(self, rows: pa.Table, training: bool) -> Batch: ...
 
-    @abstractmethod
-    def export(self, model: Any, folder: Path) -> None: ...
+    def export(self, model: Any, folder: Path) -> None:
+        save_weights(model, folder / WEIGHTS)
 
     def measure(self, model: Any, batch: Batch) -> Tensor:
         """Dev statistics that add up across batches and workers."""
@@ -55,3 +57,9 @@ def f1_scores(both: float, predicted: float, true: float) -> dict[str, float]:
 
 def save_weights(model: nn.Module, path: Path, dtype: torch.dtype = torch.float32) -> None:
     save_file({name: weight.to("cpu", dtype, copy=True) for name, weight in model.state_dict().items()}, path)
+
+
+def padded(sequences: Sequence[Sequence[int]]) -> Tensor:
+    """Filled with zeros on the right, and at least one column wide."""
+    longest = max([1, *map(len, sequences)])
+    return torch.tensor([[*sequence, *[0] * (longest - len(sequence))] for sequence in sequences])

@@ -11,7 +11,7 @@ import torch
 from pydantic import TypeAdapter
 
 from justirec.errors import JustirecError
-from justirec.segmenter.features import EDU_START, OUTPUTS, SENTENCE_START, TAGS
+from justirec.segmenter.features import EDU_START, OUTPUTS, SENTENCE_START, TAGS, word_features
 from justirec.segmenter.segmenter import Segmenter
 from justirec.storage import Location
 from justirec.text.parse import Tag
@@ -53,7 +53,9 @@ def unpack(rows: pa.Table) -> tuple[list[str], np.ndarray, np.ndarray]:
 
 def predicted_passages(teacher: Segmenter, texts: Sequence[str]) -> pa.Table:
     words = split_words(texts)
-    logits = torch.from_numpy(teacher.logits(words))
+    logits = torch.from_numpy(
+        teacher.logits(words.bounds, *word_features(teacher.pieces, words.forms, words.form, words.gap))
+    )
     targets = logits.sigmoid()
     targets[:, TAGS] = logits[:, TAGS].softmax(1)
     return passages(words, targets.numpy())

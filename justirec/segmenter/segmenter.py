@@ -8,18 +8,18 @@ from typing import Any, Self
 import numpy as np
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 
 from justirec.hardware import best_device
 from justirec.model_folder import CONFIG, TOKENIZER, WEIGHTS, find_model, loading
 from justirec.segmenter.convolutional import ConvolutionalTagger
 from justirec.segmenter.encoder import EncoderTagger
-from justirec.segmenter.features import EDU_START, OUTPUTS, SENTENCE_START, TAGS, word_features
+from justirec.segmenter.features import EDU_START, OUTPUTS, SENTENCE_START, TAGS, Decisions, word_features
 from justirec.storage import Location
+from justirec.text.budget import Budget
 from justirec.text.parse import Parse
-from justirec.text.ragged import budgeted, owners, ranges
+from justirec.text.ragged import owners, ranges
 from justirec.text.wordpieces import PieceEncoder
-from justirec.text.words import Words, split_words
+from justirec.text.words import split_words
 
 Tagger = ConvolutionalTagger | EncoderTagger
 
@@ -32,35 +32,39 @@ class Segmenter:
     def __init__(self, tagger: Tagger, pieces: PieceEncoder) -> None:
         self.device = best_device()
         self.tagger, self.pieces = tagger.to(self.device).eval(), pieces
+        self.budget = Budget(_WORDS_A_BATCH[self.device.type])
 
     @classmethod
     def load(cls, name: str | Path | Location = "fast") -> Self:
         with find_model("segmenter", name).on_disk() as folder, loading(name):
             tagger = _build(**json.loads((folder / CONFIG).read_bytes()))
             tagger.load_state_dict(load_file(folder / WEIGHTS))
-            return cls(tagger, PieceEncoder(Tokenizer.from_file(str(folder / TOKENIZER))))
+            return cls(tagger, PieceEncoder.of((folder / TOKENIZER).read_bytes()))
 
     def parse(self, texts: Sequence[str]) -> Parse:
         words = split_words(texts)
-        logits = self.logits(words)
-        opens_sentence = logits[:, SENTENCE_START] > 0
-        opens_sentence[words.bounds[:-1][np.diff(words.bounds) > 0]] = True
-        firsts = np.flatnonzero(opens_sentence | (logits[:, EDU_START] > 0))
+        return self.decide(words.bounds, *word_features(self.pieces, words.forms, words.form, words.gap)).parse(words)
+
+    def decide(self, bounds: np.ndarray, pieces: np.ndarray, styles: np.ndarray) -> Decisions:
+        logits = self.logits(bounds, pieces, styles)
         tags = logits[:, TAGS].argmax(1).astype(np.uint8)
-        return Parse(words, tags, np.append(firsts, len(words)), opens_sentence[firsts])
+        return Decisions(logits[:, EDU_START] > 0, logits[:, SENTENCE_START] > 0, tags)
 
     @torch.inference_mode()
-    def logits(self, words: Words) -> np.ndarray:
-        pieces, styles = word_features(self.pieces, words.forms, words.form, words.gap)
-        first, last, seen_first, seen_last = _windows(words.bounds, self.tagger.window)
+    def logits(self, bounds: np.ndarray, pieces: np.ndarray, styles: np.ndarray) -> np.ndarray:
+        """Per word. Text i holds the words bounds[i]:bounds[i + 1]."""
+        first, last, seen_first, seen_last = _windows(bounds, self.tagger.window)
         lengths = seen_last - seen_first
-        logits = np.empty((len(words), OUTPUTS), np.float32)
-        for batch in budgeted(lengths, _WORDS_A_BATCH[self.device.type]):
+
+        def decided(batch: slice) -> tuple[np.ndarray, np.ndarray]:
             seen, window = ranges(seen_first[batch], lengths[batch]), owners(lengths[batch])
-            inputs = (pieces[seen], styles[seen], torch.from_numpy(lengths[batch]))
-            output = self.tagger(*(tensor.to(self.device) for tensor in inputs)).cpu().numpy()
+            inputs = (torch.from_numpy(array).to(self.device) for array in (pieces[seen], styles[seen], lengths[batch]))
             kept = (seen >= first[batch][window]) & (seen < last[batch][window])
-            logits[seen[kept]] = output[kept]
+            return seen[kept], self.tagger(*inputs).cpu().numpy()[kept]
+
+        logits = np.empty((len(styles), OUTPUTS), np.float32)
+        for words, output in self.budget.spend(lengths, decided):
+            logits[words] = output
         return logits
 
 

@@ -1,6 +1,7 @@
 """Subword ids for BERT-like models, several times faster than tokenizing each text."""
 
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +26,10 @@ class PieceEncoder:
             tokenizer.pre_tokenizer, pre_tokenizers.BertPreTokenizer
         )
         self._known: dict[str, list[int]] = {}
+
+    @classmethod
+    def of(cls, tokenizer_json: bytes) -> Self:
+        return cls(Tokenizer.from_buffer(tokenizer_json))
 
     def words(self, words: Sequence[str]) -> pa.ListArray:
         """The pieces of each word on its own."""

@@ -1,0 +1,48 @@
+"""A fast model scores everything, and a slow one rescores the band of scores in which the two may disagree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from justirec.classifiers.classifier import Classifier
+
+# The lowest and highest score that is rescored. It holds the threshold, so a score outside it needs no translating.
+Band = tuple[float, float]
+
+# EDUs that both models score, to calibrate the band on.
+SAMPLE = 2_000
+_RISK = 0.05
+
+
+def in_band(scores: np.ndarray, band: Band) -> np.ndarray:
+    return (scores >= band[0]) & (scores <= band[1])
+
+
+def calibrate(fast: np.ndarray, slow: np.ndarray, threshold: float, agreement: float) -> Band:
+    """The band with the fewest EDUs for which, at 95% confidence, `agreement` of all labels are the slow model's."""
+    from scipy.stats import binom
+
+    allowed = int(binom.ppf(_RISK, len(fast), 1 - agreement)) - 1 if len(fast) >= SAMPLE else -1
+    if allowed < 0:
+        # The sample is the whole corpus, or too small to vouch for so much.
+        return 0.0, 1.0
+    good, kept, spare = slow >= threshold, fast >= threshold, [threshold] * (allowed + 1)
+    lows, highs = [*np.sort(fast[good & ~kept]), *spare], [*np.sort(fast[kept & ~good])[::-1], *spare]
+    bands = [(float(lows[missed]), float(highs[allowed - missed])) for missed in range(allowed + 1)]
+    return min(bands, key=lambda band: int(in_band(fast, band).sum()))
+
+
+@dataclass(frozen=True)
+class Cascade:
+    fast: "Classifier"
+    slow: "Classifier | Cascade"
+    band: Band
+
+    def score(self, edus: Sequence[str]) -> np.ndarray:
+        scores = self.fast.score(edus)
+        unsure = np.flatnonzero(in_band(scores, self.band))
+        scores[unsure] = self.slow.score([edus[place] for place in unsure])
+        return scores
