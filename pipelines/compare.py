@@ -1,4 +1,4 @@
-"""`justirec compare`: the 2019 paper's Table 2, with each method and seed as one piece of work."""
+"""Trainings that are only scored and not kept, each as one piece of work: Table 2's, and a cross-validation's."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,7 +6,9 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
+from justirec.classifiers import cross_validation
 from justirec.classifiers.baselines import METHODS, Study
+from justirec.classifiers.fine_tuning import BinaryRecipe
 from justirec.config import Workers
 from justirec.pipelines.stages import on_actors
 from justirec.progress import Stage
@@ -28,6 +30,15 @@ def test_scores(
             stage.advance(1)
     scores = {trial: _file(out, trial).read_table()["score"].to_numpy() for trial in trials}
     return {method: [scores[method, seed] for seed in range(seeds)] for method in methods}
+
+
+def cross_validate(recipe: BinaryRecipe, rows: pa.Table, count: int, workers: Workers) -> dict[str, float]:
+    folds, scores = cross_validation.deal(rows, count), []
+    with Stage("validate", "folds", count) as stage:
+        for fold in on_actors(folds, lambda: partial(cross_validation.held_out_scores, recipe, rows), workers):
+            scores.append(fold)
+            stage.advance(1)
+    return cross_validation.summary(rows, folds, scores)
 
 
 def _file(out: Location, trial: Trial) -> Location:

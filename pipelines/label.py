@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from justirec.aspects.mining import build_lexicon, merge_counts
-from justirec.classifiers.cascade import SAMPLE, Band, calibrate, in_band
+from justirec.classifiers.cascade import Band, calibrate, in_band
 from justirec.config import Workers
 from justirec.errors import JustirecError
 from justirec.labelling import models, rescoring, scoring
@@ -32,7 +32,8 @@ _CALIBRATION_PIECE = 250
 
 
 def label(plan: LabelPlan, run: RunFolder, workers: Workers) -> Outcome:
-    draft = Draft.begin(run)
+    # More threads would add in another order, and so let the number of workers tip a score over the threshold.
+    draft, workers = Draft.begin(run), workers.but(cpus=min(1, workers.cpus))
     if plan.files is None:
         draft.discard("reviews", "rejects", "sources")
     for _ in range(_ATTEMPTS - 1):
@@ -131,7 +132,7 @@ class _Labelling:
             rescoring.keep_scores(draft, method, known)
             fast, slow = sample["score"].to_numpy(), np.array([known[stable_hash(text)] for text in texts], np.float32)
             band = calibrate(fast, slow, method.threshold, method.settings.agreement)
-            share = in_band(fast, band).mean() if len(fast) == SAMPLE else 1
+            share = in_band(fast, band).mean() if len(fast) else 1
             stage.note = f"rescoring {band[0]:.3f} to {band[1]:.3f}, about {share:.0%} of EDUs"
         return band
 

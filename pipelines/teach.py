@@ -7,14 +7,24 @@ import numpy as np
 import pyarrow as pa
 
 from justirec.config import Workers
+from justirec.model_folder import model_fingerprint
 from justirec.pipelines.stages import on_actors
 from justirec.progress import Stage
+from justirec.run_folder import fingerprint
 from justirec.storage import Location
 
 
-def score_with_teachers(edus: list[str], teachers: Sequence[Location], workers: Workers) -> pa.Table:
-    """`text`, and the teachers' mean `score`."""
-    return _teach(edus, 1024, "EDUs", partial(_load_classifiers, teachers), workers)
+def score_with_teachers(
+    edus: list[str], teachers: Sequence[Location], workers: Workers, kept: Location | None
+) -> pa.Table:
+    """`text`, and the teachers' mean `score`. The folder `kept` saves scoring the same EDUs again."""
+    file = kept / f"{fingerprint(edus, list(map(model_fingerprint, teachers)))}.parquet" if kept else None
+    if file and file.exists():
+        return file.read_table()
+    scored = _teach(edus, 1024, "EDUs", partial(_load_classifiers, teachers), workers)
+    if file:
+        file.write_table(scored)
+    return scored
 
 
 def cut_with_teacher(texts: list[str], teacher: Location, workers: Workers) -> pa.Table:

@@ -83,7 +83,10 @@ def test_a_full_disk_is_named_and_loses_nothing(reviews, uninterrupted, shell, c
     if not shutil.which("unshare") or subprocess.run([*small_disk, "true"]).returncode:
         pytest.skip("needs mount namespaces")
     run.rmdir()
-    assert "No space left" in shell.refusal("label", reviews, "--out", disk, *SHARDS, prefix=small_disk)
+    result = shell.attempt("label", reviews, "--out", disk, *SHARDS, prefix=small_disk)
+    assert result.returncode == 1
+    assert "No space left" in result.stderr.splitlines()[-1]
+    assert "Traceback" not in result.stderr
     assert list(run.rglob("*.parquet"))
     cli("label", reviews, "--out", run, *SHARDS)
     assert_same(run, uninterrupted)

@@ -10,7 +10,8 @@ import pytest
 from safetensors.torch import load_file, save_file
 
 from justirec import Justifier, JustirecError, Labeller
-from justirec.labelling import draft
+from justirec.classifiers import cascade
+from justirec.labelling import draft, rescoring
 from justirec.model_folder import BUNDLED
 from justirec.storage import Location
 
@@ -66,7 +67,9 @@ def test_a_new_threshold_reuses_the_scores_and_outdates_the_rest(run, cli):
         cli("train", "ref2seq", run)
 
 
-def test_a_new_classifier_skips_segmentation_and_a_cascade_follows_it(run, cli, other_classifier):
+def test_a_new_classifier_skips_segmentation_and_a_cascade_follows_it(run, cli, other_classifier, monkeypatch):
+    for module in (cascade, rescoring):
+        monkeypatch.setattr(module, "SAMPLE", 1000)
     fast, files = spans(run), written(run, "reviews", "segments")
     cascaded = shutil.copytree(run, run.parent / "cascaded")
     printed = cli("relabel", run, "--classifier", other_classifier)

@@ -60,10 +60,21 @@ def abae(
 
 @app.command()
 def classifier(
-    labels: Annotated[str, Option(help="A file or URL with an EDU and True or False on each line.")],
+    labels: Annotated[list[str], Option(help="A file or URL with an EDU and True or False on each line. Repeatable.")],
     out: o.OutModel,
-    dev: Annotated[str | None, Option(help="Labels that choose the epoch. Default: a tenth of --labels.")] = None,
+    dev: Annotated[
+        str | None,
+        Option(help="Labels that choose the epoch, or `none` to keep the last. Default: a tenth of --labels."),
+    ] = None,
+    folds: Annotated[
+        int | None,
+        Option(min=2, max=10, help="Choose the threshold by cross-validation, then train on all the labels."),
+    ] = None,
+    threshold: Annotated[float, Option(min=0, max=1, help="The lowest score that it keeps by default.")] = 0.5,
     base: o.Base = None,
+    frozen: Annotated[
+        float, Option(min=0, max=1, help="The share of the layers, from the bottom, left as they are.")
+    ] = 0,
     epochs: o.Epochs = None,
     batch_size: o.BatchSize = None,
     learning_rate: o.LearningRate = None,
@@ -73,27 +84,40 @@ def classifier(
     cpus: o.Cpus = None,
     config: o.Config = None,
 ) -> None:
-    """Fine-tune BERT to tell good justifications from other EDUs."""
+    """Fine-tune BERT, or another encoder, to tell good justifications from other EDUs."""
+    import pyarrow as pa
+
     from justirec.cluster.session import ray_session
     from justirec.model_folder import output_folder, portable_base
     from justirec.text.readers import read_labels
 
-    folder = output_folder(out)
-    train_labels, dev_labels = read_labels(labels), read_labels(dev) if dev else None
-    good = sum(train_labels["label"].to_pylist())
-    if min(good, len(train_labels) - good) < 5:
+    if folds and dev:
+        raise JustirecError("--folds uses all the labels; give the --dev file as a further --labels")
+    folder, labelled = output_folder(out), pa.concat_tables(map(read_labels, labels))
+    held = read_labels(dev) if dev and dev != "none" else None
+    good, fewest = sum(labelled["label"].to_pylist()), max(5, folds or 0)
+    if min(good, len(labelled) - good) < fewest:
         raise JustirecError(
-            f"{labels} has {good} good and {len(train_labels) - good} bad EDUs; training needs 5 of each"
+            f"the labels have {good} good and {len(labelled) - good} bad EDUs; training needs {fewest} of each"
         )
     with ray_session(address, cpus):
-        from justirec.classifiers.fine_tuning import BERT, BERT_SCHEDULE
+        from justirec.classifiers.fine_tuning import BERT, BERT_SCHEDULE, EncoderRecipe, target_rows
         from justirec.cluster.resources import model_workers
-        from justirec.training.classifier import train_classifier
+        from justirec.pipelines.compare import cross_validate
+        from justirec.training.classifier import hold_out, train_encoder
 
         schedule = BERT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
-        train_classifier(
-            train_labels, dev_labels, portable_base(base or BERT), schedule, model_workers(workers), folder
-        )
+        recipe = EncoderRecipe("classifier", portable_base(base or BERT), schedule, threshold=threshold, frozen=frozen)
+        rows, dev_rows = target_rows(labelled["text"], labelled["label"]), None
+        if folds:
+            scores = cross_validate(recipe, rows, folds, model_workers())
+            print(", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
+            recipe.threshold = scores["threshold"]
+        elif held:
+            dev_rows = target_rows(held["text"], held["label"])
+        elif not dev:
+            rows, dev_rows = hold_out(rows, seed)
+        train_encoder(recipe, rows, dev_rows, model_workers(workers), folder)
     console.print(f"Label with it: justirec label REVIEWS --out RUN --classifier {out}")
 
 
@@ -102,7 +126,8 @@ def student(
     runs: Annotated[list[str], Argument(help="Run folders whose EDUs the teacher scores, in equal shares.")],
     teacher: Annotated[list[str], Option(help="A folder from `justirec train classifier`. Several are averaged.")],
     out: o.OutModel,
-    threshold: Annotated[float, Option(min=0, max=1, help="The lowest score that the student keeps by default.")] = 0.5,
+    threshold: Annotated[float | None, Option(min=0, max=1, help="The student's own. Default: the teachers'.")] = None,
+    scores: Annotated[str | None, Option(help="A folder that keeps the teachers' scores for later trainings.")] = None,
     sample: Annotated[int, Option(min=10, help="How many EDUs the teacher scores.")] = 60_000,
     base: o.Base = None,
     epochs: o.Epochs = None,
@@ -116,23 +141,29 @@ def student(
 ) -> None:
     """Distil a classifier into a small, fast one, on unlabelled EDUs."""
     from justirec.cluster.session import ray_session
-    from justirec.model_folder import find_model, output_folder, portable_base
+    from justirec.model_folder import find_model, output_folder, portable_base, stored_threshold
     from justirec.run_folder import RunFolder
+    from justirec.storage import Location
 
     folder, teachers = output_folder(out), [find_model("classifier", name) for name in teacher]
     sources = [RunFolder.open(run, needs="label") for run in runs]
+    threshold = sum(map(stored_threshold, teachers)) / len(teachers) if threshold is None else threshold
     with ray_session(address, cpus):
-        from justirec.classifiers.fine_tuning import STUDENT, STUDENT_SCHEDULE
+        import torch
+
+        from justirec.classifiers.fine_tuning import STUDENT, STUDENT_SCHEDULE, EncoderRecipe, target_rows
         from justirec.cluster.resources import model_workers
         from justirec.pipelines.teach import score_with_teachers
         from justirec.text.samples import sample_edus
-        from justirec.training.classifier import train_student
+        from justirec.training.classifier import hold_out, train_encoder
 
         schedule = STUDENT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
-        scored = score_with_teachers(sample_edus(sources, sample, seed), teachers, model_workers(workers))
-        train_student(
-            scored, threshold, portable_base(base or STUDENT), schedule, model_workers(workers, most=2), folder
-        )
+        recipe = EncoderRecipe("student", portable_base(base or STUDENT), schedule, "loss", threshold, 0, torch.float16)
+        # The sample does not follow --seed, so that students of several seeds can share the teachers' work.
+        kept = Location.of(scores) if scores else None
+        scored = score_with_teachers(sample_edus(sources, sample, 0), teachers, model_workers(workers), kept)
+        rows = hold_out(target_rows(scored["text"], scored["score"]), seed)
+        train_encoder(recipe, *rows, model_workers(workers, most=2), folder)
 
 
 @app.command()
