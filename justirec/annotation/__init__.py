@@ -1,1 +1,1 @@
-"""People label EDUs in spreadsheets, as in section 2.1 of the 2019 paper, and their labels train the classifier."""
+"""People's judgements in spreadsheets: labels for EDUs (the 2019 paper's section 2.1), and ratings of outputs (4.5)."""

@@ -2,7 +2,14 @@
 
 from collections.abc import Sequence
 
-from justirec.annotation.sheets import LABEL_WORDS, refuse_existing, sheet_format, write_sheet, write_to_label
+from justirec.annotation.sheets import (
+    LABEL_FORM,
+    LABEL_WORDS,
+    refuse_existing,
+    sheet_format,
+    write_sheet,
+    write_to_label,
+)
 from justirec.annotation.votes import Ballot
 from justirec.errors import JustirecError
 from justirec.storage import Location
@@ -36,7 +43,7 @@ def write_labels(file: Location, decided: Sequence[Ballot]) -> None:
     for ballot in decided:
         votes = [LABEL_WORDS[vote] for vote in ballot.votes if vote is not None]
         rows.append([ballot.edu.id, ballot.edu.text, LABEL_WORDS[bool(ballot.majority)], " ".join(votes)])
-    write_sheet(file, rows)
+    write_sheet(file, rows, LABEL_FORM)
 
 
 def _is_unedited_merge(rows: list[list[str]]) -> bool:

@@ -1,9 +1,10 @@
-"""Writing spreadsheets in which every cell stays text. `justirec.text.readers.labels` reads them back."""
+"""Writing spreadsheets in which every cell stays text. `justirec.text.readers` reads them back."""
 
 import csv
 import io
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import NamedTuple
 
 import xlsxwriter
 
@@ -16,7 +17,6 @@ LABEL_WORDS = {True: "good", False: "bad"}
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
-_COLUMN_WIDTHS = [19, 90, 10, 40]
 _GUIDELINES = [
     "Each row is a clause from a review. Could it be shown, as it is, as the reason for a recommendation?",
     "Choose good if it praises something specific about the item and makes sense alone.",
@@ -28,6 +28,18 @@ _GUIDELINES = [
 ]
 
 Rows = Sequence[Sequence[str]]
+
+
+class Form(NamedTuple):
+    """How a workbook looks."""
+
+    worksheet: str
+    column_widths: Sequence[int]
+    choices: dict[str, Sequence[str | int]]  # the drop-down of each column to fill in
+    guidelines: Sequence[str]
+
+
+LABEL_FORM = Form("EDUs", [19, 90, 10, 40], {"label": list(LABEL_WORDS.values())}, _GUIDELINES)
 
 
 def sheet_format(file: Location) -> str:
@@ -45,12 +57,12 @@ def refuse_existing(file: Location) -> None:
 def write_to_label(file: Location, texts_by_id: dict[str, str]) -> None:
     """No score and no earlier vote is shown, since either would sway the reader."""
     refuse_existing(file)
-    write_sheet(file, [TO_LABEL, *([known_as, text, "", ""] for known_as, text in texts_by_id.items())])
+    write_sheet(file, [TO_LABEL, *([known_as, text, "", ""] for known_as, text in texts_by_id.items())], LABEL_FORM)
 
 
-def write_sheet(file: Location, rows: Rows) -> None:
+def write_sheet(file: Location, rows: Rows, form: Form) -> None:
     suffix = sheet_format(file)
-    file.write_bytes(_workbook(rows) if suffix == ".xlsx" else _delimited(rows, _DELIMITERS[suffix]))
+    file.write_bytes(_workbook(rows, form) if suffix == ".xlsx" else _delimited(rows, _DELIMITERS[suffix]))
 
 
 def _delimited(rows: Rows, delimiter: str) -> bytes:
@@ -61,13 +73,13 @@ def _delimited(rows: Rows, delimiter: str) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _workbook(rows: Rows) -> bytes:
+def _workbook(rows: Rows, form: Form) -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        sheet, bold = book.add_worksheet("EDUs"), book.add_format({"bold": True})
+        sheet, bold = book.add_worksheet(form.worksheet), book.add_format({"bold": True})
         # The quote prefix keeps a cell text even after someone clicks into it.
         plain = book.add_format({"quote_prefix": True, "text_wrap": True, "valign": "top"})
-        for column, width in enumerate(_COLUMN_WIDTHS):
+        for column, width in enumerate(form.column_widths):
             sheet.set_column(column, column, width)
         for line, row in enumerate(rows):
             for column, cell in enumerate(row):
@@ -75,9 +87,11 @@ def _workbook(rows: Rows) -> bytes:
                     # XlsxWriter would copy "<r>...</r>" into the file as XML.
                     text = TEXT_MARK + cell if cell.startswith("<r>") else cell
                     sheet.write_string(line, column, text, plain if line else bold)
-        last, label_at = len(rows) - 1, rows[0].index("label")
-        sheet.data_validation(1, label_at, last, label_at, {"validate": "list", "source": list(LABEL_WORDS.values())})
+        last = len(rows) - 1
+        for name, choices in form.choices.items():
+            column = rows[0].index(name)
+            sheet.data_validation(1, column, last, column, {"validate": "list", "source": list(choices)})
         sheet.autofilter(0, 0, last, len(rows[0]) - 1)
         sheet.freeze_panes(1, 0)
-        book.add_worksheet("Guidelines").write_column(0, 0, _GUIDELINES)
+        book.add_worksheet("Guidelines").write_column(0, 0, form.guidelines)
     return content.getvalue()

@@ -7,7 +7,7 @@ import typer
 from pydantic import ValidationError
 
 import justirec
-from justirec.cli import annotate, answer, batch, compare, train
+from justirec.cli import annotate, answer, batch, compare, rate, train
 from justirec.errors import JustirecError
 
 app = typer.Typer(
@@ -31,6 +31,7 @@ for command in (
     app.command()(command)
 app.add_typer(train.app, name="train")
 app.add_typer(annotate.app, name="annotate")
+app.add_typer(rate.app, name="rate")
 
 
 def _print_version(wanted: bool) -> None:
