@@ -40,8 +40,10 @@ article { background: var(--card); border-radius: 8px; padding: .75rem 1rem; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .25rem 1rem; margin: .5rem 0 0; }
 dt { font-size: 13px; line-height: 22px; } dd { margin: 0; } dd.given { font-style: italic; }
 .scrolls { overflow-x: auto; }
-table { border-collapse: collapse; min-width: min(100%, 34rem); white-space: nowrap; font-variant-numeric: tabular-nums; }
-th, td { padding: .35rem 0 .35rem clamp(.6rem, 2.5vw, 1.5rem); text-align: right; vertical-align: top; border-bottom: 1px solid var(--rule); }
+table { border-collapse: collapse; min-width: min(100%, 34rem); white-space: nowrap;
+  font-variant-numeric: tabular-nums; }
+th, td { padding: .35rem 0 .35rem clamp(.6rem, 2.5vw, 1.5rem); text-align: right; vertical-align: top;
+  border-bottom: 1px solid var(--rule); }
 th:first-child { text-align: left; padding-inline: 0 .4rem; position: sticky; left: 0; background: var(--paper); }
 tbody th { font-weight: 500; } td small { display: block; font-size: 12px; line-height: 1.3; }
 td .second { color: var(--second); }
