@@ -4,10 +4,16 @@ from importlib import import_module
 from typing import Any
 
 __version__ = "0.2.0"
-__all__ = ["Justifier", "JustirecError", "Labeller", "read_reviews"]
+__all__ = ["Expander", "Justifier", "JustirecError", "Labeller", "read_reviews"]
 
 # Loaded on first use, so that `justirec --help` does not wait for torch.
-_MODULES = {"Justifier": "justifier", "JustirecError": "errors", "Labeller": "labeller", "read_reviews": "text.readers"}
+_MODULES = {
+    "Expander": "expander",
+    "Justifier": "justifier",
+    "JustirecError": "errors",
+    "Labeller": "labeller",
+    "read_reviews": "text.readers",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -70,8 +70,15 @@ class DatasetSettings(Settings):
     min_justifications: int = 5
     min_reviews: int = 3
     references: int = 5
-    max_tokens: int = 20
     persona_aspects: int = 30
     min_word_count: int = 6
     max_words: int = 30_000
     seed: int = Field(default=0, ge=0)
+
+
+class ServeSettings(Settings):
+    """In seconds, and in requests."""
+
+    deadline: float = Field(default=30, gt=0)
+    queue: int = Field(default=256, ge=1)
+    idle: float = Field(default=120, ge=0)

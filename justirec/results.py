@@ -45,3 +45,5 @@ class Answer:
     support: Support = Support()
     evidence: list[Evidence] = field(default_factory=list)
     reason: str | None = None
+    # False for a generator's own words, which were asked for and which no review may support.
+    checked: bool = True

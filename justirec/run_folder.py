@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import orjson
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from justirec.config import LabelSettings
 from justirec.errors import JustirecError
@@ -132,6 +133,15 @@ class RunFolder:
     def shard(self, table: str, name: str) -> Location:
         return self / table / f"{name}.parquet"
 
+    def titles(self, item_ids: Sequence[str]) -> dict[str, str]:
+        wanted = pc.field("item_id").isin(pa.array(item_ids, pa.string()))
+        rows = (row for file in (self / "items").children() for row in file.read_table().filter(wanted).to_pylist())
+        return {row["item_id"]: row["title"] for row in rows if row["title"]}
+
+    def dataset(self, name: str) -> Location:
+        """The stage "dataset:2018" has the folder datasets/2018."""
+        return self / name.replace("dataset:", "datasets/")
+
     def model(self, name: str) -> Location:
         return self / "models" / name
 
@@ -150,6 +160,21 @@ class RunFolder:
             if name != "fast" and model_fingerprint(find_model(kind, name)) != digest:
                 raise JustirecError(f"the {kind} in {name} has changed since it labelled {self.root}; label it again")
         return settings
+
+    def version(self) -> str:
+        """Of all that answers depend on: the labels and the generators."""
+        stages = self.manifest()["stages"]
+        return fingerprint(
+            [self.require("label")["fingerprint"]],
+            {name: stages[name]["fingerprint"] for name in self.trained_generators()},
+        )
+
+    @contextmanager
+    def reading(self) -> Iterator[str]:
+        """Gives the version, and makes sure that what was read inside is all of that one."""
+        yield (version := self.version())
+        if self.version() != version:
+            raise JustirecError(f"{self.root} changed while it was being read; try again")
 
     def writing(self) -> AbstractContextManager[None]:
         return sole_writer(self.root)

@@ -61,3 +61,17 @@ EXAMPLES = pa.schema(
         ("profile", _STRINGS),
     ]
 )
+
+EXPANSIONS = pa.schema([*_SOURCE, ("text", pa.string()), ("summary", pa.string()), ("title", pa.string())])
+
+# `row` is the pair's place in its file.
+ANSWERS = pa.schema(
+    [
+        ("row", pa.int64()),
+        *((name, pa.string()) for name in ("user_id", "item_id", "text", "kind", "aspect", "model")),
+        ("support", pa.struct([("positive", pa.int32()), ("negative", pa.int32())])),
+        ("evidence", pa.list_(pa.struct([*_SPAN, ("text", pa.string()), ("review_id", pa.string())]))),
+        ("reason", pa.string()),
+        ("checked", pa.bool_()),
+    ]
+)

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from justirec.classifiers import cross_validation
 from justirec.classifiers.baselines import METHODS, Study
-from justirec.classifiers.fine_tuning import BinaryRecipe
+from justirec.classifiers.fine_tuning import EncoderRecipe
 from justirec.config import Workers
 from justirec.pipelines.stages import on_actors
 from justirec.progress import Stage
@@ -32,7 +32,7 @@ def test_scores(
     return {method: [scores[method, seed] for seed in range(seeds)] for method in methods}
 
 
-def cross_validate(recipe: BinaryRecipe, rows: pa.Table, count: int, workers: Workers) -> dict[str, float]:
+def cross_validate(recipe: EncoderRecipe, rows: pa.Table, count: int, workers: Workers) -> dict[str, float]:
     folds, scores = cross_validation.deal(rows, count), []
     with Stage("validate", "folds", count) as stage:
         for fold in on_actors(folds, lambda: partial(cross_validation.held_out_scores, recipe, rows), workers):

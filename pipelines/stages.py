@@ -82,11 +82,14 @@ def through(
 
 def read_tables(files: Sequence[Location], columns: list[str] | None = None) -> Dataset:
     """Parquet files as blocks. Ray's own reader starts actors to read the footers, which takes seconds."""
+    return tables_of(files, lambda file: [file.read_table(columns)])
 
+
+def tables_of(pieces: Sequence[Any], make: Callable[[Any], Iterable[pa.Table]]) -> Dataset:
     def read(batch: pa.Table) -> Iterator[pa.Table]:
-        return (file.read_table(columns) for file in _unwrap(batch))
+        return (table for piece in _unwrap(batch) for table in make(piece))
 
-    return ray.data.from_blocks(list(map(_wrap, files))).map_batches(read, batch_size=None, batch_format="pyarrow")
+    return ray.data.from_blocks(list(map(_wrap, pieces))).map_batches(read, batch_size=None, batch_format="pyarrow")
 
 
 def _itself(work: Work) -> Work:

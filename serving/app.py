@@ -2,45 +2,59 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 from ray import serve
 from ray.serve import Application
 
-from justirec.config import Workers
+from justirec.config import ServeSettings, Workers
+from justirec.errors import JustirecError
+from justirec.generators.names import choose_expander, choose_generator, with_variants
 from justirec.run_folder import RunFolder
-from justirec.serving.deployments import Justifying, Labelling
+from justirec.serving.deployments import Generating, Labelling
 from justirec.serving.ingress import Ingress, build_api
-from justirec.serving.schemas import Models
+from justirec.serving.justifying import Justifying
 
 _NAME = "justirec"
+_SCALING = {"target_ongoing_requests": 8, "upscale_delay_s": 5, "metrics_interval_s": 1, "look_back_period_s": 5}
 _QUIET = {"log_level": "ERROR", "enable_access_log": False}
 
 
-def build_app(run: RunFolder, workers: Workers, key: str | None) -> Application:
-    """Each of the two model deployments may grow to half of every worker, so both always fit."""
-    record = run.require("label")
-    models = Models(
-        run=record["fingerprint"],
-        threshold=record["settings"]["threshold"],
-        generators=run.trained_generators(),
-        **record["models"],
-    )
-    scaled = serve.deployment(
-        ray_actor_options={"num_cpus": workers.cpus / 2, "num_gpus": workers.gpus / 2},
-        autoscaling_config={"min_replicas": 1, "max_replicas": workers.count, "target_ongoing_requests": 8},
-        max_ongoing_requests=64,
-        max_queued_requests=512,
-        graceful_shutdown_wait_loop_s=0.2,
-    )
+def build_app(where: str, workers: Workers, settings: ServeSettings, key: str | None) -> Application:
+    """Each deployment may have a replica on every worker, and takes so small a share of it that all of them fit."""
+    names = with_variants(RunFolder.open(where, needs="label").trained_generators())
+    share = 1000 // (2 + len(names)) / 1000
+    warm = {choose_generator(None, names)}
+    with suppress(JustirecError):
+        warm.add(choose_expander(None, names))
+
+    def scaled(kind: type, name: str, fewest: int = 1, on_gpu: bool = True) -> Any:
+        scaling = {"min_replicas": fewest, "max_replicas": workers.count, "downscale_delay_s": settings.idle}
+        return serve.deployment(
+            kind,
+            name=name,
+            ray_actor_options={"num_cpus": workers.cpus * share, "num_gpus": workers.gpus * share * on_gpu},
+            autoscaling_config=scaling | _SCALING,
+            max_ongoing_requests=64,
+            graceful_shutdown_wait_loop_s=0.2,
+        )
+
+    labelling = scaled(Labelling, "classifier").bind(where, workers)
+    # The others start when first asked for, so that a run with all the papers' generators does not fill the memory.
+    generators = {
+        name: scaled(Generating, name.replace(":", "-"), int(name in warm)).bind(where, name, workers) for name in names
+    }
+    justifying = scaled(Justifying, "answers", on_gpu=False).bind(where, labelling, generators)
     ingress = serve.deployment(
         serve.ingress(build_api)(Ingress),
+        name="ingress",
         ray_actor_options={"num_cpus": 0},
-        max_ongoing_requests=2048,
+        # The ingress itself refuses what is over the queue's limit, which it cannot while a request waits outside.
+        max_ongoing_requests=100_000,
         graceful_shutdown_wait_loop_s=0.2,
     )
-    return ingress.bind(
-        scaled(Labelling).bind(run.root, workers), scaled(Justifying).bind(run.root, workers), models, key
-    )
+    return ingress.bind(where, labelling, justifying, generators, settings, key)
 
 
 def serve_until_interrupted(app: Application, host: str, port: int, on_ready: Callable[[], None]) -> None:

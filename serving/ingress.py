@@ -1,28 +1,57 @@
-"""The HTTP interface. Requests are checked here in full, since one that raised later would fail its whole batch."""
+"""The HTTP interface. Requests are checked here in full, so a model sees only good ones."""
 
 import secrets
+from importlib.resources import files
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from ray import serve
-from ray.serve.exceptions import BackPressureError
+from ray.exceptions import RayActorError
+from ray.serve.exceptions import BackPressureError, DeploymentUnavailableError
 from ray.serve.handle import DeploymentHandle
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 import justirec
+from justirec.config import ServeSettings
 from justirec.errors import JustirecError
-from justirec.justifier import Slate, choose_generator
-from justirec.serving.schemas import MAX_BODY_BYTES, JustifyReply, JustifyRequest, LabelReply, LabelRequest, Models
+from justirec.expander import prompt
+from justirec.generators.names import choose_expander, choose_generator
+from justirec.grounding.answering import Slate
+from justirec.run_folder import RunFolder
+from justirec.serving import schemas
+from justirec.serving.calls import ModelFailure, call
+from justirec.serving.current import Current
+from justirec.serving.gate import Gate, Overloaded
+
+# How long the default generator, which is always running, may take before quotes stand in for it.
+_SECONDS_FOR_A_WARM_MODEL = 5
+_SAMPLES = 12
+_BUSY = (Overloaded, BackPressureError, DeploymentUnavailableError, RayActorError)
+_PAGE_POLICY = "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'; script-src 'self'"
 
 
 class Ingress:
     def __init__(
-        self, labelling: DeploymentHandle, justifying: DeploymentHandle, models: Models, key: str | None
+        self,
+        where: str,
+        labelling: DeploymentHandle,
+        justifying: DeploymentHandle,
+        generators: dict[str, DeploymentHandle],
+        settings: ServeSettings,
+        key: str | None,
     ) -> None:
-        self.labelling, self.justifying, self.models, self.key = labelling, justifying, models, key
+        self.label, self.justify, self.samples = labelling.label, justifying.justify, justifying.samples
+        self.expand = {name: handle.expand for name, handle in generators.items()}
+        self.run, self.gate, self.key = Current(where, self._describe), Gate(settings), key
+
+    def _describe(self, run: RunFolder) -> tuple[schemas.Models, RunFolder]:
+        record = run.require("label")
+        fields = {"run": record["fingerprint"], "threshold": record["settings"]["threshold"], **record["models"]}
+        return schemas.Models(version=run.version(), generators=list(self.expand), **fields), run
 
 
 def _ingress() -> Any:
@@ -37,23 +66,55 @@ async def _authorise(
         raise HTTPException(401, "send the API key as `Authorization: Bearer KEY`", {"WWW-Authenticate": "Bearer"})
 
 
-async def label(request: LabelRequest) -> LabelReply:
+async def label(request: schemas.LabelRequest) -> schemas.LabelReply:
     """Each text's justifications, with their spans, scores and aspects."""
-    return LabelReply(results=await _ingress().labelling.label.remote((request.texts, request.all)))
+    ingress = _ingress()
+    async with ingress.gate.admit("label"):
+        version, results = await call(ingress.label, (request.texts, request.all))
+    return schemas.LabelReply(results=results, version=version)
 
 
-async def justify(request: JustifyRequest) -> JustifyReply:
+async def justify(request: schemas.JustifyRequest) -> schemas.JustifyReply:
     """Why each item suits the user, with the evidence."""
     ingress = _ingress()
-    model = choose_generator(request.model, ingress.models.generators)
-    history = await ingress.labelling.label.remote((request.history, True)) if request.history else []
-    slate = Slate(request.user_id, request.item_ids, history, request.aspect, model)
-    return JustifyReply(answers=await ingress.justifying.justify.remote(slate))
+    model = choose_generator(request.model, list(ingress.expand), required=request.unchecked)
+    most = 0.8 * ingress.gate.settings.deadline
+    is_warm = model == choose_generator(None, list(ingress.expand)) and not request.unchecked
+    async with ingress.gate.admit("justify"):
+        _, history = await call(ingress.label, (request.history, True)) if request.history else (None, [])
+        slate = Slate(
+            request.user_id, request.item_ids, history, request.aspect, model, request.seed or 0, request.unchecked
+        )
+        version, answers = await call(
+            ingress.justify, (slate, min(most, _SECONDS_FOR_A_WARM_MODEL) if is_warm else most)
+        )
+    for answer in answers:
+        ingress.gate.answers.labels(answer.kind).inc()
+    return schemas.JustifyReply(answers=answers, version=version)
 
 
-async def models() -> Models:
+async def expand(request: schemas.ExpandRequest) -> schemas.ExpandReply:
+    """A draft review. It is generated, and nothing checks that it is true."""
+    ingress = _ingress()
+    model = choose_expander(request.model, list(ingress.expand))
+    asked = prompt(request.phrases, request.user_id, request.item_id, request.title, request.seed)
+    async with ingress.gate.admit("expand"):
+        version, text = await call(ingress.expand[model], asked)
+    return schemas.ExpandReply(text=text, model=model, version=version)
+
+
+async def models() -> schemas.Models:
     """What is loaded."""
-    return _ingress().models
+    return _ingress().run.now[1][0]
+
+
+async def samples() -> schemas.Samples:
+    """A few users and items to try: those with most justifications."""
+    ingress = _ingress()
+    async with ingress.gate.admit("samples"):
+        users, items = await call(ingress.samples, _SAMPLES)
+    titles = ingress.run.now[1][1].titles(items)
+    return schemas.Samples(users=users, items=[schemas.Item(item_id=item, title=titles.get(item)) for item in items])
 
 
 async def health() -> dict[str, str]:
@@ -61,9 +122,28 @@ async def health() -> dict[str, str]:
     return {"status": "ok"}
 
 
+async def metrics() -> Response:
+    return Response(generate_latest(_ingress().gate.registry), media_type=CONTENT_TYPE_LATEST)
+
+
+async def page() -> Response:
+    return HTMLResponse(_asset("page.html"), headers={"Content-Security-Policy": _PAGE_POLICY})
+
+
+async def script() -> Response:
+    return Response(_asset("page.js"), media_type="text/javascript")
+
+
+def _asset(name: str) -> bytes:
+    return files("justirec.serving").joinpath(name).read_bytes()
+
+
 async def _refuse(_: Request, error: Exception) -> JSONResponse:
-    if isinstance(error, BackPressureError):
-        return JSONResponse({"detail": "the queue is full; try again"}, 503, {"Retry-After": "1"})
+    if isinstance(error, _BUSY):
+        detail = str(error) if isinstance(error, Overloaded) else "a model is busy or restarting; try again"
+        return JSONResponse({"detail": detail}, 503, {"Retry-After": "1"})
+    if isinstance(error, ModelFailure):
+        return JSONResponse({"detail": f"a model failed on this request ({error})"}, 500)
     if isinstance(error, RequestValidationError):
         # Without the input, which FastAPI would echo: it may be huge, or impossible to encode.
         problems = [
@@ -77,14 +157,16 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
 
 def build_api() -> FastAPI:
     api = FastAPI(title="justirec", version=justirec.__version__, description=justirec.__doc__ or "", redoc_url=None)
-    api.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
-    for kind in (RequestValidationError, JustirecError, BackPressureError):
+    api.add_middleware(RequestBodyLimitMiddleware, max_body_size=schemas.MAX_BODY_BYTES)
+    for kind in (RequestValidationError, JustirecError, ModelFailure, *_BUSY):
         api.add_exception_handler(kind, _refuse)
-    v1 = APIRouter(prefix="/v1", dependencies=[Depends(_authorise)])
-    v1.post("/justify")(justify)
-    v1.post("/label")(label)
+    v1 = APIRouter(prefix="/v1", dependencies=[Depends(_authorise)], responses=schemas.REFUSALS)
+    for route in (justify, label, expand):
+        v1.post(f"/{route.__name__}")(route)
     v1.get("/models")(models)
+    v1.get("/samples")(samples)
     api.include_router(v1)
     api.get("/healthz")(health)
-    api.get("/", include_in_schema=False)(lambda: RedirectResponse("docs"))
+    for path, asset in (("/", page), ("/page.js", script), ("/metrics", metrics)):
+        api.get(path, include_in_schema=False)(asset)
     return api

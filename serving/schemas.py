@@ -1,6 +1,6 @@
 """The bodies of requests and replies, with their limits."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
@@ -9,6 +9,14 @@ from justirec.results import Answer, Edu
 MAX_BODY_BYTES = 2_000_000
 _MAX_TEXT_CHARS, _MAX_TEXTS, _MAX_ITEMS = 100_000, 1_000, 500
 
+REFUSALS: dict[int | str, Any] = {
+    400: {"description": "The body is not text."},
+    401: {"description": "The API key is missing or wrong."},
+    413: {"description": "The body is too large."},
+    503: {"description": "The queue is full or the deadline has passed. See Retry-After."},
+}
+
+Seed = Annotated[int, Field(ge=-(2**63), lt=2**63)]
 Name = Annotated[str, StringConstraints(max_length=1_000)]
 Texts = Annotated[list[Annotated[str, StringConstraints(max_length=_MAX_TEXT_CHARS)]], Field(max_length=_MAX_TEXTS)]
 
@@ -17,12 +25,16 @@ class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class _Reply(BaseModel):
+    version: str = Field(description="The fingerprint of the run's labels and generators.")
+
+
 class LabelRequest(_Request):
     texts: Texts
     all: bool = Field(default=False, description="Every EDU, not only the justifications.")
 
 
-class LabelReply(BaseModel):
+class LabelReply(_Reply):
     results: list[list[Edu]]
 
 
@@ -32,14 +44,42 @@ class JustifyRequest(_Request):
     history: Texts | None = Field(default=None, description="Raw reviews by the user that the run does not hold.")
     aspect: Name | None = Field(default=None, description="Answer on this aspect or not at all.")
     model: Name | None = Field(default=None, description="One of the generators in /v1/models.")
-    seed: int | None = Field(default=None, description="For generators that sample. Beam search does not.")
+    seed: Seed | None = Field(default=None, description="For generators that sample.")
+    unchecked: bool = Field(
+        default=False, description="The generator's own words, whether reviews support them or not."
+    )
 
 
-class JustifyReply(BaseModel):
+class JustifyReply(_Reply):
     answers: list[Answer]
 
 
-class Models(BaseModel):
+class ExpandRequest(_Request):
+    phrases: list[Name] = Field(min_length=1, max_length=100)
+    user_id: Name | None = None
+    item_id: Name | None = None
+    title: Name | None = Field(default=None, description="Default: the run's title for the item.")
+    model: Name | None = Field(default=None, description="A form of ExpansionNet. Default: the fullest.")
+    seed: Seed | None = Field(default=None, description="Sample the words. Default: the likeliest.")
+
+
+class ExpandReply(_Reply):
+    text: str
+    kind: str = "generated"
+    model: str
+
+
+class Item(BaseModel):
+    item_id: str
+    title: str | None
+
+
+class Samples(BaseModel):
+    users: list[str]
+    items: list[Item]
+
+
+class Models(_Reply):
     run: str = Field(description="The fingerprint of the labelling.")
     classifier: str
     segmenter: str

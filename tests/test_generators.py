@@ -1,122 +1,144 @@
-from collections import Counter
-from itertools import product
+"""Every generator, at toy size and with no Ray. The bundled classifier's encoder stands in for BERT."""
 
+from collections import Counter
+
+import numpy as np
 import pyarrow as pa
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 
-from justirec.evaluation.metrics import text_metrics
-from justirec.generators.decoding import beam_search
-from justirec.generators.generator import Generator
-from justirec.generators.ref2seq import Ref2Seq, Ref2SeqSettings
-from justirec.text.vocabulary import END, PAD, START, UNKNOWN, Vocabulary, count_spellings
+from justirec.generators.generator import Prompts, load_generator
+from justirec.generators.lexrank import centrality
+from justirec.generators.names import GENERATORS
+from justirec.generators.neural import Facts
+from justirec.model_folder import BUNDLED
+from justirec.run_folder import RunFolder
+from justirec.text.vocabulary import UNKNOWN, Vocabulary, count_spellings
+from justirec.text.voices import stable_hash
 
-WORDS, LONGEST = [4, 5, 6], 3
-
-
-def toy(seed):
-    """Logits that depend on the example and on all the words so far, which the state spells in base 7."""
-    table = 2 * torch.randn(3, 7 ** (LONGEST + 1), 7, generator=torch.Generator().manual_seed(seed))
-
-    def step(rows, tokens, state):
-        state = 7 * state + tokens
-        return table[rows[:, None], state % table.shape[1]], state
-
-    return step
-
-
-def log_probabilities(step, row, words):
-    state = torch.zeros(1, 1, dtype=torch.long)
-    for word in [START, *words]:
-        logits, state = step(torch.tensor([row]), torch.tensor([[word]]), state)
-        yield logits[0, 0].log_softmax(0)
-
-
-def search(step, width, prefixes=((), (), ())):
-    return beam_search(step, torch.zeros(3, dtype=torch.long), prefixes, width, LONGEST)
-
-
-@given(st.integers(0, 1000))
-def test_a_beam_of_one_is_greedy(seed):
-    step = toy(seed)
-    for row, (found,) in enumerate(search(step, 1)):
-        words = []
-        while len(words) < LONGEST:
-            *_, gains = log_probabilities(step, row, words)
-            if (word := max(WORDS + [END] * bool(words), key=lambda word: gains[word])) == END:
-                break
-            words.append(word)
-        assert found == words
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_wide_beam_is_exhaustive(seed):
-    step, prefixes = toy(seed), [[], [5], [6, 4]]
-    for row, beam in enumerate(search(step, 50, prefixes)):
-
-        def mean(words, row=row):
-            pairs = zip(log_probabilities(step, row, words), [*words, END], strict=True)
-            return sum(gains[word] for gains, word in pairs) / (len(words) + 1)
-
-        every = [list(words) for length in range(1, LONGEST + 1) for words in product(WORDS, repeat=length)]
-        assert beam == sorted((w for w in every if w[: len(prefixes[row])] == prefixes[row]), key=mean, reverse=True)
-        assert not {PAD, START, END, UNKNOWN} & {word for words in beam for word in words}
-
-
+TEXTS = ["The BBQ ribs are tender.", "Great wood-fired pizza, too.", "The tea is strong. I like it."]
 EXAMPLES = pa.table(
     {
-        "text": ["The BBQ ribs are tender.", "Great wood-fired pizza, too!", "and the tea is strong"],
+        "text": TEXTS,
+        "user_id": ["ann", "bob", None],
+        "item_id": ["grill", "oven", "stranger"],
         "user_references": [["The ribs are great", "Great tea"], [], ["The tea is great"] * 7],
         "item_references": [["BBQ"], ["The pizza is great and the tea is strong too", "pizza"], []],
+        "aspects": [["bbq rib"], ["pizza"], []],
+        "persona": [["tea", "bbq rib"], [], ["tea"]],
+        "profile": [["pizza", "bbq rib"], ["pizza"], []],
+        "summary": ["tender ribs", "pizza", None],
+        "title": ["BBQ", "wood-fired", "BBQ"],
     }
 )
+PLANNED = EXAMPLES.append_column("plan", [["bbq rib", "pizza", None]])
+LEARNING = [name for name, kind in GENERATORS.items() if kind.learns and not kind.weights_of]
 
 
-@pytest.fixture
-def model():
+def new(name):
     torch.manual_seed(0)
-    vocabulary = Vocabulary.build(count_spellings(EXAMPLES["text"].to_pylist()), 1, 100)
-    return Ref2Seq(Ref2SeqSettings(width=32), vocabulary).eval()
+    kind = GENERATORS[name]
+    size = {"base": str(BUNDLED / "classifier")} if name == "acmlm" else {"width": 32, "max_tokens": 12}
+    users, items = (sorted(map(stable_hash, ids)) for ids in (["ann", "bob"], ["grill", "oven"]))
+    facts = Facts(Vocabulary.build(count_spellings(TEXTS), 1, 100), users, items, [["rib", "pizza"], ["tea"]])
+    return kind.model_class.new(kind.model_class.presets["paper"][0].but(**kind.changes, **size), facts).eval()
 
 
-def test_padding_and_batch_order_change_no_score(model):
+def write(model, rows, texts=TEXTS, **options):
+    return model.write(Prompts(rows, lambda row: texts, **options))
+
+
+def overfit(model, batch, steps, rate):
+    optimiser = torch.optim.Adam(model.parameters(), rate)
+    for _ in range(steps):
+        optimiser.zero_grad()
+        loss, count = model(**batch)
+        loss.backward()
+        optimiser.step()
+    # Distributed training hangs on a weight that gets no gradient.
+    assert [name for name, weight in model.named_parameters() if weight.grad is None] == []
+    return loss.item() / count.item()
+
+
+@pytest.mark.parametrize("name", [name for name in LEARNING if name != "acmlm"])
+def test_padding_and_batch_order_change_no_score(name):
+    model = new(name)
+
     def loss(rows):
         return model(**model.inputs(EXAMPLES.take(rows)))[0].item()
 
     assert loss([2, 0, 1]) == pytest.approx(loss([0]) + loss([1]) + loss([2]), rel=1e-5)
-    generator = Generator(model)
-    assert generator.candidates(EXAMPLES) == [generator.candidates(EXAMPLES.take([row]))[0] for row in range(3)]
 
 
-def test_it_overfits_one_batch_and_writes_it_readably(model):
-    optimiser = torch.optim.Adam(model.parameters(), 0.02)
-    for _ in range(60):
-        optimiser.zero_grad()
-        model(**model.inputs(EXAMPLES))[0].backward()
-        optimiser.step()
-    generator = Generator(model)
-    best = [beam[0] for beam in generator.candidates(EXAMPLES)]
-    assert best == ["The BBQ ribs are tender.", "Great wood-fired pizza, too.", "The tea is strong."]
-    opened, unknown, _ = generator.candidates(EXAMPLES, ["the pizza", "the noodles", ""])
-    assert all(sentence.startswith("The pizza") for sentence in opened)
-    assert (len(opened), unknown) == (10, [])
+@pytest.mark.parametrize("name", [name for name in LEARNING if name != "acmlm"])
+def test_it_overfits_one_batch_and_writes_it_readably(name):
+    # A language model has nothing to tell the rows apart by.
+    model, rows = new(name), PLANNED.slice(2) if name == "gru-lm" else PLANNED
+    assert overfit(model, model.inputs(rows), 70, 0.02) < 0.05
+    assert [beam[0] for beam in write(model, rows)] == rows["text"].to_pylist()
+
+
+def test_acmlm_overfits_one_batch_whatever_the_padding():
+    model = new("acmlm")
+    batch = model.inputs(EXAMPLES)
+    assert batch["masked"].any(1).all()
+    alone = [{name: tensor[row, None] for name, tensor in batch.items()} for row in range(3)]
+    alone = [one | {name: one[name][:, : one["ids"].count_nonzero()] for name in ("ids", "masked")} for one in alone]
+    assert model(**batch)[0].item() == pytest.approx(sum(model(**one)[0].item() for one in alone), rel=1e-4)
+    assert overfit(model, batch, 50, 0.003) < 0.2
+
+
+def test_acmlm_masks_aspects_twice_as_often_and_writes_whole_words():
+    model, long = new("acmlm"), {"text": "pizza " + "tea " * 24, "aspects": ["pizza"], "persona": [], "profile": []}
+    rates = model.inputs(pa.Table.from_pylist([long] * 1500))["masked"].float().mean(0)
+    assert (rates[1], rates[2:-1].mean(), rates[0] + rates[-1]) == pytest.approx((0.3, 0.15, 0), abs=0.03)
+    for (text,) in write(model, EXAMPLES, ["The gorgonzolas are tender"]):
+        assert "gorgonzolas" in text.lower()
+        assert not any(mark in text for mark in ("##", "[MASK]", "[UNK]", "[unused"))
+    assert write(model, EXAMPLES, []) == [[]] * 3
+
+
+@pytest.mark.parametrize("name", GENERATORS)
+def test_a_saved_generator_writes_the_same_in_any_batch(name, tmp_path):
+    kind, run, top_k = GENERATORS[name], RunFolder.to_write(tmp_path), GENERATORS[name].changes.get("top_k", 0)
+    if kind.learns:
+        model, folder = new(kind.weights_of or name), tmp_path / "models" / (kind.weights_of or name)
+        folder.mkdir(parents=True)
+        model.save(name, folder)
+    loaded = load_generator(run, name)
+    together = write(loaded, PLANNED)
+    assert together == [
+        write(model if kind.learns else loaded, PLANNED.take([row]), top_k=top_k)[0] for row in range(3)
+    ]
+    assert all(candidates and "<" not in candidates[0][:1] for candidates in together)
+
+
+@pytest.mark.parametrize("name", ["ref2seq:top-k", "acmlm"])
+def test_the_seed_changes_a_sample(name):
+    model = new(name)
+    first, second = (write(model, EXAMPLES.append_column("seed", [[seed] * 3])) for seed in (1, 2))
+    assert first != second
+
+
+def test_a_generator_chooses_only_what_is_allowed_and_known():
+    model = new("ref2seq")
+    overfit(model, model.inputs(EXAMPLES), 70, 0.02)
+    options = [["the", "tea", "is", "strong"], ["the", "bbq", "ribs", "are", "tender"], ["the", "noodles"]]
+    first, second, third = model.choose(Prompts(EXAMPLES), [options, options[2:], options])
+    assert first == ["The BBQ ribs are tender.", "The tea is strong."] == third[::-1]
+    assert second == []
+
+
+def test_lexrank_equals_its_definition():
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    texts = ["hot soup", "hot rich soup", "rich cake", "hot tea", "odd"]
+    vectors = TfidfVectorizer().fit_transform(texts).toarray()
+    walk = (cosines := vectors @ vectors.T) / cosines.sum(1, keepdims=True)
+    assert centrality(texts) == pytest.approx(np.linalg.solve(np.eye(5) - 0.85 * walk.T, np.full(5, 0.15)), abs=1e-3)
+    assert centrality(texts).argmax() == 1
 
 
 def test_rare_words_are_unknown():
     vocabulary = Vocabulary.build(Counter({"soup": 4, "Soup": 2, "gruel": 5}), 6, 100)
     assert vocabulary.encode("SOUP gruel") == [4, UNKNOWN]
-
-
-def test_metrics_against_a_worked_example():
-    metrics = text_metrics(["The soup is very good.", "the soup"], ["the soup is very rich", "The soup is hot!"])
-    brevity = torch.e ** (1 - 9 / 7)
-    assert metrics == pytest.approx(
-        {
-            "bleu_3": 100 * brevity * (6 / 7 * 4 / 5 * 2 / 3) ** (1 / 3),
-            "bleu_4": 100 * brevity * (6 / 7 * 4 / 5 * 2 / 3 * 1 / 2) ** (1 / 4),
-            "distinct_1": 100 * 5 / 7,
-            "distinct_2": 100 * 4 / 7,
-        }
-    )

@@ -1,17 +1,17 @@
 """Answers claim only what reviews support. These runs are written without Ray, from the same functions."""
 
-from itertools import pairwise
-
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from justirec import Justifier, JustirecError, schemas
 from justirec.aspects.tagger import AspectTagger
+from justirec.grounding.answering import Slate, supported
+from justirec.grounding.claims import claims
 from justirec.grounding.extraction import drop_reasons, extract
-from justirec.grounding.support import opens_as_reviewers_do, substance, supporters
 from justirec.results import Support
 from justirec.run_folder import RunFolder
+from justirec.text.vocabulary import lower_tokens
 
 
 @pytest.fixture
@@ -99,35 +99,66 @@ def test_mistakes_are_named(justifier):
         answer(run, model="ref2seq")
 
 
+OPINIONS = frozenset({"rich", "hot", "cheap", "great", "good", "fresh", "greasy", "thin", "thick", "creamy"})
+
+
+def said(*texts, aspect="soup", users=None):
+    rows = [{"text": text, "voice": n, "start": 0, "user_id": users and users[n]} for n, text in enumerate(texts)]
+    return [" ".join(claim.words) for claim in claims(aspect, rows, OPINIONS)]
+
+
 @pytest.mark.parametrize(
-    ("sentence", "review", "supported"),
+    ("reviews", "expected"),
     [
-        ("The soup is rich.", "and the soup was really rich,", True),
-        ("The soup is very rich.", "Super rich soup!", True),
-        ("The soup is rich and hot.", "The soup here is rich and hot", True),
-        ("The soup is very rich.", "The soup is rich", False),
-        ("The soup is rich and hot.", "The soup is rich", False),
-        ("The soup is rich and cheap.", "Rich soup and cheap beer", False),
-        ("The soup is greasy.", "The soup is not greasy", False),
-        ("The soup is greasy.", "Tasty and not greasy soup", False),
-        ("The soup is great.", "Good soup and great bread", False),
-        ("The soup is rich and.", "The soup is rich and hot", False),
-        ("The soup rich.", "Rich soup", False),
-        ("The soup is pretty.", "The soup is pretty good", False),
-        ("The soup.", "The soup is rich", False),
+        (["The soup is rich.", "and the soup here was really rich,"], ["rich"]),
+        (["The soup is rich.", "Super rich soup!"], ["rich"]),
+        (["The soup is rich and hot.", "Hot soup", "Rich soup."], ["rich and hot", "hot", "rich"]),
+        (["The soup is great.", "Great soup", "The soup is rich", "Rich soup"], ["rich", "great"]),
+        # Nobody said that these two go together.
+        (["The soup is thin.", "Thin soup", "The soup is thick", "Thick soup"], ["thick", "thin"]),
+        (["The soup is rich.", "The soup is hot."], []),
+        (["The soup is cheap.", "Rich soup and cheap beer"], []),
+        (["The soup is great.", "The soup is rich and great bread too"], []),
+        (["The soup is greasy.", "The soup is not greasy"], []),
+        (["The soup is greasy.", "Tasty and not greasy soup"], []),
+        (["The soup is rich.", "The onion soup is rich"], []),
+        (["The soup is rich.", "A rich soup base"], []),
+        (["The soup is good.", "The soup is good with salt"], []),
+        (["The soup is pretty good."] * 2, []),
+        (["The soup is as good."] * 2, []),
+        (["The soup is gluten free and fresh."] * 2, []),
     ],
 )
-def test_support(sentence, review, supported):
-    assert bool(supporters(sentence, 1, [{"text": review, "voice": 1}])) == supported
+def test_two_reviewers_must_say_each_part_of_a_claim(reviews, expected):
+    assert said(*reviews) == [f"the soup is {words}" for words in expected]
 
 
-def test_specific_praise_outranks_bland_and_faint_praise():
-    ranked = ["The soup is rich and hot.", "The soup is rich.", "The soup is really good.", "The soup is pretty good."]
-    assert all(substance(better) > substance(worse) for better, worse in pairwise(ranked))
+def test_a_claim_has_the_reviewers_grammar_and_their_subject():
+    assert said("These strings were fresh", "Fresh string", aspect="string") == ["the strings are fresh"]
+    assert said(*["The mac and cheese is creamy"] * 2, aspect="cheese") == []
+    assert said(*["The soup is rich"] * 2, users=["ann", "ann"]) == []
 
 
-def test_a_sentence_must_open_as_some_review_does():
-    praise = [{"text": "These strings were bright"}, {"text": "They sound great"}]
-    assert opens_as_reviewers_do("The strings are great.", "strings", praise)
-    assert not opens_as_reviewers_do("The strings is great.", "strings", praise)
-    assert not opens_as_reviewers_do("The sound great.", "sound", praise)
+def answers_to(justifier, *proposals, **options):
+    (plan,) = justifier.answering.plan(Slate(None, ["cafe"], model="any", **options))
+    return plan, list(supported(plan, proposals).values())
+
+
+def test_a_proposal_is_generated_a_quote_or_refused(justifier):
+    run = justifier("The soup was fresh.", "I came late. Very fresh soup!", "The soup is delicious.")
+    _, answers = answers_to(run, "The soup is fresh.", "The soup is delicious.", "The soup is fresh and cheap.")
+    assert [(one.kind, one.model, len(one.evidence)) for one in answers] == [
+        ("generated", "any", 2),
+        ("quote", None, 1),
+    ]
+    _, (answer,) = answers_to(run, "The soup is fresh and cheap.", unchecked=True)
+    assert (answer.text, answer.checked, answer.evidence) == ("The soup is fresh and cheap.", False, [])
+
+
+def test_bland_praise_gets_something_particular_added(justifier):
+    soup = ["The soup is great.", "Really great soup.", "Great soup here, every day.", "The soup was great."]
+    run = justifier(*soup, "The bread is fresh.", "Very fresh bread!")
+    plan, (answer,) = answers_to(run, "The soup is great, and the bread is fresh.")
+    assert plan.prompt["allowed"] == [tuple(lower_tokens(answer.text))]
+    assert [("soup" in cited.text, "bread" in cited.text) for cited in answer.evidence] == [(1, 0)] * 2 + [(0, 1)] * 2
+    assert answers_to(run, aspect="soup")[0].prompt["allowed"] == [("the", "soup", "is", "great")]

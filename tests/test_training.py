@@ -21,26 +21,37 @@ def sentences(demo_reviews):
 
 
 @pytest.fixture(scope="module")
-def classifier(new_shell, sentences, tmp_path_factory):
+def classifier(cli, sentences, tmp_path_factory):
     folder = tmp_path_factory.mktemp("classifier")
     (folder / "labels.tsv").write_text("".join(f"{text}\t{TOPIC in text}\n" for text in sentences))
-    options = ["--base", BASE, "--learning-rate", 1e-3, "--workers", 2]
-    new_shell()("train", "classifier", "--labels", folder / "labels.tsv", "--out", folder / "model", *options)
+    options = ["--base", BASE, "--learning-rate", 2e-3, "--frozen", 0.5, "--folds", 2]
+    printed = cli("train", "classifier", "--labels", folder / "labels.tsv", "--out", folder / "model", *options)
+    assert float(re.search(r"f1 ([\d.]+)", printed)[1]) > 0.9
     return folder / "model"
 
 
-def test_a_trained_classifier_labels_a_corpus(classifier, shell, demo_reviews, jsonl, tmp_path):
-    shell(
-        "label", jsonl(tmp_path / "r.jsonl", demo_reviews[:100]), "--out", tmp_path / "run", "--classifier", classifier
-    )
+def test_a_trained_classifier_labels_a_corpus(classifier, cli, demo_reviews, jsonl, tmp_path):
+    cli("label", jsonl(tmp_path / "r.jsonl", demo_reviews[:100]), "--out", tmp_path / "run", "--classifier", classifier)
     kept = pq.read_table(tmp_path / "run" / "justifications")["text"].to_pylist()
     assert len(kept) > 10
     assert all(TOPIC in text for text in kept)
 
 
-def test_a_student_follows_its_teacher(classifier, sentences, shell, demo_run, tmp_path):
+def test_table_2(sentences, cli, demo, classifier, tmp_path):
+    files = []
+    for number, part in enumerate(("labels", "dev", "test")):
+        (tmp_path / part).write_text("".join(f"{text}\t{TOPIC in text}\n" for text in sentences[number::3]))
+        files += [f"--{part}", tmp_path / part]
+    options = ["--out", tmp_path / "out", "--seeds", 1, "--base", BASE, "--rated", 20, "--workers", 1]
+    table = cli("compare", demo / "reviews.jsonl", *files, *options, "--classifier", f"mine={classifier}")
+    f1 = {cells[1].strip(): float(cells[3]) for cells in (line.split("|") for line in table.splitlines()[2:])}
+    assert list(f1) == ["bow-xgboost", "cnn", "lstm-maxpool", "bert", "bert-sa:1-epoch", "bert-sa:3-epochs", "mine"]
+    assert min(f1["bow-xgboost"], f1["cnn"], f1["mine"]) > 0.8 > f1["bert-sa:3-epochs"]
+
+
+def test_a_student_follows_its_teacher(classifier, sentences, cli, demo_run, tmp_path):
     options = ["--base", BASE, "--epochs", 5, "--batch-size", 16, "--workers", 1]
-    shell("train", "student", demo_run, "--teacher", classifier, "--out", tmp_path / "student", *options)
+    cli("train", "student", demo_run, "--teacher", classifier, "--out", tmp_path / "student", *options)
     student = Labeller.load(classifier=tmp_path / "student")
     kept = np.array(student.score(sentences)) >= student.threshold
     wanted = np.array([TOPIC in text for text in sentences])
@@ -48,7 +59,7 @@ def test_a_student_follows_its_teacher(classifier, sentences, shell, demo_run, t
     assert kept[~wanted].mean() < 0.05
 
 
-def test_a_segmenter_and_its_student_learn_where_to_cut(shell, demo, demo_reviews, jsonl, tmp_path):
+def test_a_segmenter_and_its_student_learn_where_to_cut(cli, demo, demo_reviews, jsonl, tmp_path):
     def starts(text):
         return [0, *(match.end() for match in re.finditer(r"[.!] | (?=and )", text))]
 
@@ -62,9 +73,9 @@ def test_a_segmenter_and_its_student_learn_where_to_cut(shell, demo, demo_review
         "--syntax",
         jsonl(tmp_path / "pos.jsonl", [sentence]),
     ]
-    shell("train", "segmenter", *data, "--base", BASE, "--learning-rate", 2e-3, "--out", tmp_path / "teacher")
+    cli("train", "segmenter", *data, "--base", BASE, "--learning-rate", 2e-3, "--out", tmp_path / "teacher")
     taught = ["--teacher", tmp_path / "teacher", "--reviews", demo / "reviews.jsonl", "--sample", 3000, "--epochs", 2]
-    shell("train", "segmenter", *data, *taught, "--out", tmp_path / "student")
+    cli("train", "segmenter", *data, *taught, "--out", tmp_path / "student")
     unseen = [*texts[-20:], " ".join(texts[-60:])]
     for name in ("teacher", "student"):
         assert json.loads((tmp_path / name / "training.json").read_text())["best"]["f1"] > 0.95

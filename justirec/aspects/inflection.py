@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from justirec.aspects.wordlists import IRREGULAR_PLURALS, PLAIN_PLURALS, UNINFLECTED
+from justirec.text.words import WORD
 
 _NEGATED_VERB = re.compile(r".*n't|cannot|(ca|wo|ai|do|does|did|is|are|was|were|has|have|had|would|could|should)nt")
 _PLURAL_RULES = [
@@ -35,3 +36,8 @@ def singular(word: str) -> str:
         if pattern.search(word):
             return singular(pattern.sub(replacement, word))
     return word
+
+
+def aspect_name(typed: str) -> str:
+    """As the lexicon spells it."""
+    return WORD.sub(lambda word: singular(word[0]), " ".join(typed.split()))

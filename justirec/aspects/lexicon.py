@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from justirec.aspects.inflection import plain, singular
+from justirec.aspects.inflection import aspect_name, plain
 from justirec.errors import JustirecError
 from justirec.storage import Location
 from justirec.text.readers.columns import Fields, listed
@@ -16,7 +16,6 @@ from justirec.text.readers.formats import WORKBOOK_MAGIC, decode, naming, open_r
 from justirec.text.readers.rows import Reason, bounded_lines
 from justirec.text.readers.tables import is_blank, sheets
 from justirec.text.readers.values import is_missing, to_text
-from justirec.text.words import WORD
 
 _OPINION = pa.struct([("word", pa.string()), ("polarity", pa.int8()), ("count", pa.int64())])
 _CUE = pa.struct([("word", pa.string()), ("weight", pa.int16())])
@@ -94,7 +93,7 @@ def _cells(stream: IO[bytes]) -> Iterator[tuple[int, list[Any]]]:
 
 
 def _add(aspects: dict[str, dict[str, Any]], entry: dict[str, Any]) -> None:
-    aspect = WORD.sub(lambda word: singular(word[0]), _typed(entry.get("aspect")))
+    aspect = aspect_name(_typed(entry.get("aspect")))
     if not any(map(str.isalnum, aspect)) or len(aspect.split()) > _LONGEST_ASPECT:
         raise ValueError(f"{aspect[:60]!r} is not an aspect; expected 1 to {_LONGEST_ASPECT} words")
     row = aspects.setdefault(aspect, {"aspect": aspect, "count": 0, "opinions": {}})

@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from justirec.classifiers import packed_bert
+from justirec.classifiers import packed_bert, probe
 from justirec.classifiers.encoding import Encoded, encode
 from justirec.classifiers.packed_bert import PackedBert, Runs
 from justirec.errors import JustirecError
@@ -45,11 +45,12 @@ class Classifier:
                 raise JustirecError(f"{name} is not a two-label classifier; `justirec train classifier` makes one")
             dtype = dtype or best_dtype(device, config.get("hidden_size") or config["dim"])
             network: Callable[[Tensor, Runs], Tensor]
-            if packed_bert.supports(config):
+            fitted_probe = config.get("justification_probe")
+            if packed_bert.supports(config) and not fitted_probe:
                 network = PackedBert(config, load_file(folder / WEIGHTS), device, dtype)
             else:
                 model = load_pretrained("AutoModelForSequenceClassification", str(folder), dtype=dtype)
-                network = partial(_run_by_run, model.to(device).eval())
+                network = partial(_run_by_run, model.to(device).eval(), fitted_probe)
             pieces = PieceEncoder.of((folder / TOKENIZER).read_bytes())
         return cls(network, pieces, stored_threshold(stored), device)
 
@@ -74,7 +75,9 @@ class Classifier:
         return every.softmax(-1)[:, 1].cpu().numpy()[encoded.places]
 
 
-def _run_by_run(model: torch.nn.Module, ids: Tensor, runs: Runs) -> Tensor:
+def _run_by_run(model: torch.nn.Module, fitted_probe: dict | None, ids: Tensor, runs: Runs) -> Tensor:
     """Any other architecture goes through transformers, in batches of one length, so also without padding."""
     parts = ids.split([count * length for count, length in runs])
-    return torch.cat([model(input_ids=part.view(run)).logits for part, run in zip(parts, runs, strict=True)])
+    batches = (part.view(run) for part, run in zip(parts, runs, strict=True))
+    margins = torch.cat([probe.margins(model, batch, torch.ones_like(batch), fitted_probe) for batch in batches])
+    return torch.stack([torch.zeros_like(margins), margins], dim=1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from justirec.classifiers.fine_tuning import BinaryRecipe
+from justirec.classifiers.fine_tuning import EncoderRecipe
 from justirec.hardware import best_device
 from justirec.learning.batches import Rows
 from justirec.learning.loop import learn
@@ -21,9 +21,9 @@ def deal(rows: pa.Table, folds: int) -> list[np.ndarray]:
     return [held for _, held in StratifiedKFold(folds, shuffle=True, random_state=0).split(good, good)]
 
 
-def held_out_scores(recipe: BinaryRecipe, rows: pa.Table, held: np.ndarray) -> np.ndarray:
+def held_out_scores(recipe: EncoderRecipe, rows: pa.Table, held: np.ndarray) -> np.ndarray:
     others = rows.take(np.setdiff1d(np.arange(len(rows)), held))
-    return recipe.scores(learn(recipe, Rows.of(others), None, best_device())[0], rows.take(held))
+    return recipe.scores(learn(recipe.prepared(others), Rows.of(others), None, best_device())[0], rows.take(held))
 
 
 def summary(rows: pa.Table, folds: Sequence[np.ndarray], scores: Sequence[np.ndarray]) -> dict[str, float]:

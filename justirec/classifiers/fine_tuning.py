@@ -1,6 +1,6 @@
 """Fitting an encoder to labelled EDUs (2019, section 2.2), or to a teacher's scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from justirec.classifiers import probe
 from justirec.classifiers.encoding import MAX_PIECES
 from justirec.config import Schedule
+from justirec.hardware import best_device
 from justirec.learning.recipe import Batch, Recipe, confusion, f1_scores
 from justirec.pretrained import load_pretrained
 from justirec.text.spelling import respell
@@ -64,13 +66,13 @@ def target_rows(texts: pa.ChunkedArray, targets: pa.ChunkedArray) -> pa.Table:
 
 
 class _Encoder(BinaryModel):
-    def __init__(self, encoder: Any) -> None:
+    def __init__(self, encoder: Any, fitted_probe: dict[str, Any] | None) -> None:
         super().__init__()
-        self.encoder = encoder
+        self.encoder, self.probe = encoder, fitted_probe
 
     def margins(self, ids: Tensor, mask: Tensor) -> Tensor:
-        logits = self.encoder(input_ids=ids, attention_mask=mask).logits.float()
-        return logits[:, 1] - logits[:, 0]
+        # The two learn apart, or they would not err apart.
+        return probe.margins(self.encoder, ids, mask, None if self.training else self.probe)
 
 
 @dataclass
@@ -83,6 +85,7 @@ class EncoderRecipe(BinaryRecipe):
     # The share of the layers, from the bottom, that keep their pretrained weights; with any, so do the embeddings.
     frozen: float = 0.0
     stored_as: torch.dtype = torch.float32
+    fitted_probe: dict[str, Any] | None = None
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -92,16 +95,28 @@ class EncoderRecipe(BinaryRecipe):
     def _pieces(self) -> PieceEncoder:
         return PieceEncoder.of(self._tokenizer.backend_tokenizer.to_str().encode())
 
-    def build(self) -> nn.Module:
+    @torch.no_grad()
+    def prepared(self, rows: pa.Table) -> "EncoderRecipe":
+        """With the probe fitted, if there are frozen layers for one."""
+        if not self.frozen:
+            return self
+        encoder, rows = self.build().encoder.to(best_device()).eval(), rows.sort_by("length")
+        layer, states = round(self.frozen * len(_layers(encoder))), []
+        for first in range(0, len(rows), 32):
+            batch = self.collate(rows.slice(first, 32), training=False)
+            ids, mask = batch["ids"].to(encoder.device), batch["mask"].to(encoder.device)
+            states.append(probe.mean_states(encoder(ids, mask, output_hidden_states=True), layer, mask).cpu())
+        return replace(self, fitted_probe=probe.fit_probe(layer, torch.cat(states).numpy(), rows["target"].to_numpy()))
+
+    def build(self) -> _Encoder:
         labels = {0: "other", 1: "justification"}
         options = {"id2label": labels, "ignore_mismatched_sizes": True, "dtype": torch.float32}
         encoder = load_pretrained("AutoModelForSequenceClassification", self.base, **options)
         if self.frozen:
-            layers = max((part for part in encoder.modules() if isinstance(part, nn.ModuleList)), key=len)
             embeddings = (part for name, part in encoder.named_modules() if name.endswith("embeddings"))
-            for part in (*embeddings, *layers[: round(self.frozen * len(layers))]):
+            for part in (*embeddings, *_layers(encoder)[: round(self.frozen * len(_layers(encoder)))]):
                 part.requires_grad_(False)
-        return _Encoder(encoder)
+        return _Encoder(encoder, self.fitted_probe)
 
     def collate(self, rows: pa.Table, training: bool) -> Batch:
         flat, lengths = self._pieces.texts(respell(rows["text"].to_pylist()), MAX_PIECES)
@@ -111,5 +126,10 @@ class EncoderRecipe(BinaryRecipe):
 
     def export(self, model: _Encoder, folder: Path) -> None:
         model.encoder.config.justification_threshold = self.threshold
+        model.encoder.config.justification_probe = self.fitted_probe
         model.encoder.to(self.stored_as).save_pretrained(folder)
         self._tokenizer.save_pretrained(folder)
+
+
+def _layers(encoder: nn.Module) -> list[nn.Module]:
+    return list(max((part for part in encoder.modules() if isinstance(part, nn.ModuleList)), key=len))

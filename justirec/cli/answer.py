@@ -1,17 +1,17 @@
-"""The commands that read and answer, and change nothing."""
+"""The commands that read and answer, and change no run."""
 
 import dataclasses
 import json
-import os
-import socket
-from ipaddress import ip_address
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from justirec.cli import options as o
 from justirec.errors import JustirecError
 from justirec.progress import console
+
+if TYPE_CHECKING:
+    from justirec.run_folder import RunFolder
 
 
 def inspect(
@@ -42,69 +42,81 @@ def inspect(
 
 def justify(
     run: o.Run,
-    item: Annotated[list[str], Option(help="An item's id. More may follow it.")],
+    item: Annotated[list[str] | None, Option(help="An item's id. More may follow it.")] = None,
     more_items: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
     user: Annotated[str | None, Option(help="The user's id. Default: nobody in particular.")] = None,
     history: Annotated[list[str] | None, Option(help="A review by the user that the run does not hold.")] = None,
     aspect: Annotated[str | None, Option(help="Answer on this aspect or not at all.")] = None,
     model: Annotated[str | None, Option(help="Which trained generator to use.")] = None,
+    seed: o.Seed = 0,
+    unchecked: Annotated[bool, Option("--unchecked", help="The generator's own words, true or not.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print what POST /v1/justify would reply.")] = False,
-    config: o.Config = None,
-) -> None:
-    """Say why each item suits a user. Starts no Ray."""
-    from justirec.cli.show import show_answers
-    from justirec.justifier import Justifier
-
-    if more_items and len(item) > 1:
-        raise JustirecError("the items' order is unclear; write --item A B C, or --item A --item B --item C")
-    justifier = Justifier.load(run)
-    answers = justifier.justify(user, item + (more_items or []), history or (), aspect, model)
-    if as_json:
-        print(json.dumps({"answers": [dataclasses.asdict(answer) for answer in answers]}, ensure_ascii=False))
-    else:
-        show_answers(justifier.run, answers)
-
-
-def serve(
-    run: o.Run,
-    host: Annotated[str, Option(help="Anything but loopback needs a key in JUSTIREC_API_KEY.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=1, max=65_535)] = 8000,
-    workers: Annotated[
-        int | None, Option(min=1, help="The most replicas of each model. Default: GPUs, or else CPUs.")
-    ] = None,
+    pairs: Annotated[str | None, Option(help="A file of user_id and item_id, to answer in bulk on Ray.")] = None,
+    out: Annotated[str | None, Option(help="The Parquet folder for the answers to --pairs.")] = None,
+    workers: o.WorkerCount = None,
     address: o.Address = None,
     cpus: o.Cpus = None,
     config: o.Config = None,
 ) -> None:
-    """Serve /v1/justify and /v1/label until Ctrl-C."""
-    from justirec.cluster.session import ray_session
+    """Say why each item suits a user. Starts Ray only for --pairs."""
+    from justirec.cli.show import show_answers
+    from justirec.generators.names import choose_generator, with_variants
+    from justirec.justifier import Justifier
     from justirec.run_folder import RunFolder
 
-    folder, key = RunFolder.open(run, needs="label"), os.environ.get("JUSTIREC_API_KEY")
-    folder.label_settings()
-    if not key and not _is_loopback(host):
-        raise JustirecError(f"--host {host} would show reviews to other machines; set JUSTIREC_API_KEY first")
-    if not (address or os.environ.get("RAY_ADDRESS")):
-        _check_free(host, port)
-    with ray_session(address, cpus):
-        from justirec.cluster.resources import model_workers
-        from justirec.serving.app import build_app, serve_until_interrupted
+    if bool(pairs) == bool(item) or (pairs and (not out or user or history or more_items)):
+        raise JustirecError("give either --item, with --user, or --pairs with --out")
+    if item and more_items and len(item) > 1:
+        raise JustirecError("the items' order is unclear; write --item A B C, or --item A --item B --item C")
+    folder = RunFolder.open(run, needs="label")
+    if pairs and out:
+        model = choose_generator(model, with_variants(folder.trained_generators()), required=unchecked)
+        options = {"aspect": aspect, "model": model, "seed": seed, "unchecked": unchecked}
+        _justify_pairs(folder, pairs, out, options, workers, address, cpus)
+        return
+    justifier = Justifier(folder)
+    answers = justifier.justify(
+        user, [*(item or []), *(more_items or [])], history or (), aspect, model, seed, unchecked
+    )
+    if as_json:
+        reply = {"answers": [dataclasses.asdict(answer) for answer in answers], "version": justifier.version}
+        print(json.dumps(reply, ensure_ascii=False))
+    else:
+        show_answers(folder, answers)
 
-        app = build_app(folder, model_workers(workers), key)
-        serve_until_interrupted(app, host, port, lambda: console.print(f"Serving {run} at http://{host}:{port}"))
+
+def _justify_pairs(
+    run: "RunFolder", pairs: str, out: str, options: dict, workers: int | None, address: str | None, cpus: int | None
+) -> None:
+    from justirec.bulk import Bulk
+    from justirec.cluster.session import ray_session
+    from justirec.lease import sole_writer
+    from justirec.text.readers.pairs import read_pairs
+
+    bulk, table = Bulk.to(out, run, **options), read_pairs(pairs)
+    with sole_writer(bulk.out):
+        if parts := bulk.begin(table):
+            with ray_session(address, cpus):
+                from justirec.cluster.resources import model_workers
+                from justirec.pipelines.bulk import answer_parts
+
+                answer_parts(bulk, parts, model_workers(workers, share_gpus=True))
+        bulk.finish()
+    print(f"{len(table):,} answers in {bulk.out}")
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+def expand(
+    run: o.Run,
+    phrase: Annotated[list[str], Option(help="A few words for the draft to expand. More phrases may follow.")],
+    more_phrases: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
+    user: Annotated[str | None, Option(help="The id of the user to write as.")] = None,
+    item: Annotated[str | None, Option(help="The item's id.")] = None,
+    title: Annotated[str | None, Option(help="The item's title. Default: the run's for --item.")] = None,
+    model: Annotated[str | None, Option(help="Which form of ExpansionNet. Default: the fullest trained.")] = None,
+    seed: Annotated[int | None, Option(min=0, max=2**32 - 1, help="Sample the words. Default: the likeliest.")] = None,
+    config: o.Config = None,
+) -> None:
+    """Expand phrases into a draft review. It is generated, and nothing checks that it is true."""
+    from justirec.expander import Expander
 
-
-def _check_free(host: str, port: int) -> None:
-    try:
-        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
-    except OSError as error:
-        raise JustirecError(
-            f"cannot listen on {host}:{port}: {os.strerror(error.errno or 0)}; see --host and --port"
-        ) from error
+    print(Expander.load(run, model).expand([*phrase, *(more_phrases or [])], user, item, title, seed))

@@ -7,7 +7,7 @@ from typer import Option
 from justirec.cli import options as o
 from justirec.config import LabelSettings
 from justirec.errors import JustirecError
-from justirec.generators.names import check_name
+from justirec.generators.names import JUSTIFICATIONS, TABLES, kind_of
 
 if TYPE_CHECKING:
     from justirec.cli.stages import Stages
@@ -19,7 +19,14 @@ def run(
     out: o.OutRun,
     items: o.Items = None,
     preset: o.PresetName = None,
-    models: Annotated[str, Option(help="The generators to train, with commas between them.")] = "ref2seq",
+    models: Annotated[
+        str,
+        Option(
+            help="The generators to train, with commas between them. 2019 and 2018 name those of each paper's table."
+        ),
+    ] = "ref2seq",
+    base: o.BertBase = None,
+    tips: o.Tips = None,
     epochs: o.Epochs = None,
     seed: o.Seed = 0,
     classifier: o.ClassifierName = "fast",
@@ -41,12 +48,16 @@ def run(
     plan, stages = _plan_labelling(locals())
     from justirec.cli.show import show_metrics, show_samples, show_summary
 
-    names = [check_name(name.strip()) for name in models.split(",")]
+    asked = [name.strip() for name in models.split(",")]
+    names = list(dict.fromkeys(kind_of(one).weights_of or one for name in asked for one in TABLES.get(name, [name])))
     with stages:
         stages.label(plan)
-        stages.dataset(seed)
+        if any(kind_of(name).dataset == JUSTIFICATIONS for name in names):
+            stages.dataset(seed)
         for name in names:
-            stages.train(name, preset, epochs=epochs, seed=seed)
+            # With no titles, this row of the table would only repeat the one before.
+            if name != "expansionnet:title" or name in asked or len(plan.items):
+                stages.train(name, preset, base, tips or (), epochs=epochs, seed=seed)
         stages.evaluate()
     show_summary(stages.run)
     show_metrics(stages.run)

@@ -7,7 +7,7 @@ import typer
 from pydantic import ValidationError
 
 import justirec
-from justirec.cli import annotate, answer, batch, compare, rate, train
+from justirec.cli import annotate, answer, batch, compare, rate, serve, train
 from justirec.errors import JustirecError
 
 app = typer.Typer(
@@ -25,7 +25,8 @@ for command in (
     batch.dataset,
     batch.evaluate,
     answer.justify,
-    answer.serve,
+    answer.expand,
+    serve.serve,
     compare.compare,
 ):
     app.command()(command)

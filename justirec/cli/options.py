@@ -89,6 +89,8 @@ Columns = Annotated[list[str] | None, Option("--column", help="FIELD=NAME, where
 Encoding = Annotated[str | None, Option(help="The files' text encoding. Default: detected.")]
 
 PresetName = Annotated[Preset | None, Option("--preset", help="Model sizes. Default: paper with a GPU, else small.")]
+BertBase = Annotated[str | None, Option(help="The pretrained BERT that acmlm starts from.")]
+Tips = Annotated[list[str] | None, Option(help="Tips for ref2seq:tip. Default: summaries and short reviews.")]
 OutModel = Annotated[str, Option("--out", help="The model folder to write.")]
 Base = Annotated[str | None, Option(help="The pretrained encoder to start from: a Hugging Face name or a folder.")]
 Epochs = Annotated[int | None, Option(min=1)]

@@ -27,13 +27,12 @@ def export(
     """Write a blind sheet of outputs to rate. Starts no Ray."""
     from justirec.annotation.outputs import draw_examples
     from justirec.annotation.rating_sheet import write_to_rate
-    from justirec.evaluation.report import item_titles
     from justirec.run_folder import RunFolder
     from justirec.storage import Location
 
     folder = RunFolder.open(run, needs="label")
     examples = draw_examples(folder, models.replace(",", " ").split(), count, seed)
-    write_to_rate(Location.of(out), folder, examples, item_titles(folder, [example.item_id for example in examples]))
+    write_to_rate(Location.of(out), folder, examples, folder.titles([example.item_id for example in examples]))
     outputs = sum(len(example.outputs) for example in examples)
     remark = ", which is all that there are" if len(examples) < count else ""
     print(f"Outputs written to {out}: {outputs:,}; examples: {len(examples):,}{remark}")

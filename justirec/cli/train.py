@@ -20,6 +20,8 @@ def generator(
     context: typer.Context,
     run: o.Run,
     preset: o.PresetName = None,
+    base: o.BertBase = None,
+    tips: o.Tips = None,
     epochs: o.Epochs = None,
     batch_size: o.BatchSize = None,
     learning_rate: o.LearningRate = None,
@@ -32,11 +34,11 @@ def generator(
     """Train this generator on a run's dataset."""
     with open_stages(run, address, cpus, workers) as stages:
         changes = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate, "seed": seed}
-        stages.train(str(context.info_name), preset, **changes)
+        stages.train(str(context.info_name), preset, base, tips or (), **changes)
 
 
-for name in GENERATORS:
-    app.command(name)(generator)
+for name, kind in GENERATORS.items():
+    app.command(name, short_help=f"A generator of the {kind.paper} paper.")(generator)
 
 
 @app.command()
@@ -73,7 +75,8 @@ def classifier(
     threshold: Annotated[float, Option(min=0, max=1, help="The lowest score that it keeps by default.")] = 0.5,
     base: o.Base = None,
     frozen: Annotated[
-        float, Option(min=0, max=1, help="The share of the layers, from the bottom, left as they are.")
+        float,
+        Option(min=0, max=1, help="The share of the layers, from the bottom, left as they are, with a probe on them."),
     ] = 0,
     epochs: o.Epochs = None,
     batch_size: o.BatchSize = None,
@@ -117,7 +120,7 @@ def classifier(
             dev_rows = target_rows(held["text"], held["label"])
         elif not dev:
             rows, dev_rows = hold_out(rows, seed)
-        train_encoder(recipe, rows, dev_rows, model_workers(workers), folder)
+        train_encoder(recipe.prepared(rows), rows, dev_rows, model_workers(workers), folder)
     console.print(f"Label with it: justirec label REVIEWS --out RUN --classifier {out}")
 
 

@@ -2,13 +2,12 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from html import escape
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from justirec.evaluation import charts
@@ -73,12 +72,6 @@ def report(run: RunFolder) -> str:
         f"<title>{name}: justirec report</title><style>{_STYLE}{charts.STYLE}</style>\n"
         f"<h1>{name}</h1><p>justirec report</p>\n{''.join(sections)}</html>\n"
     )
-
-
-def item_titles(run: RunFolder, item_ids: Collection[str]) -> dict[str, str]:
-    wanted = pc.field("item_id").isin(pa.array(item_ids, pa.string()))
-    rows = (row for file in (run / "items").children() for row in file.read_table().filter(wanted).to_pylist())
-    return {row["item_id"]: row["title"] for row in rows if row["title"]}
 
 
 def _section(heading: str, lead: str, body: str) -> str:
@@ -177,7 +170,7 @@ def _samples(run: RunFolder, heading: str, file: Location) -> str:
     for row in head.to_pylist() if head else []:
         by_item.setdefault(row["item_id"], row)
     rows = list(by_item.values())[:_SAMPLES]
-    titles = item_titles(run, [row["item_id"] for row in rows])
+    titles = run.titles([row["item_id"] for row in rows])
     return _section(heading, _UNCHECKED, _cards([_sample(row, titles) for row in rows], 26))
 
 

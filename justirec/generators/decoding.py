@@ -1,4 +1,4 @@
-"""Beam search over any model that offers a step function."""
+"""Beam search, top-k sampling and greedy decoding, batched, over any model that offers a step function."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,25 +11,20 @@ from justirec.text.vocabulary import END, PAD, START, UNKNOWN
 # `rows` says which of the batch's examples are still being decoded.
 Step = Callable[[Tensor, Tensor, Tensor], tuple[Tensor, Tensor]]
 
-_FREE = -1
 
-
-def beam_search(
-    step: Step, state: Tensor, prefixes: Sequence[Sequence[int]], width: int, max_length: int
-) -> list[list[list[int]]]:
-    """Per example, up to `width` sequences that start with its prefix, best mean log-probability first.
+def beam_search(step: Step, state: Tensor, width: int, max_length: int) -> list[list[list[int]]]:
+    """Per example, up to `width` sequences, best mean log-probability first.
 
     `state` is [examples, ...]. Each sequence has at least one word, and at most `max_length`.
     """
     device, count = state.device, len(state)
-    forced = torch.tensor([[*[*prefix, *[_FREE] * max_length][:max_length], END] for prefix in prefixes], device=device)
     rows = torch.arange(count, device=device)
     state, totals = state[:, None], torch.zeros(count, 1, device=device)
     tokens = torch.full((count, 1, 1), START, device=device)  # [examples, beams, length]
-    results: list[list[list[int]]] = [[] for _ in prefixes]
+    results: list[list[list[int]]] = [[] for _ in range(count)]
     for position in range(max_length + 1):
         logits, state = step(rows, tokens[:, :, -1], state)
-        gains, words = _best_words(logits, forced[rows, position], width, may_end=position > 0)
+        gains, words = _best_words(logits.float().log_softmax(-1), width, position, max_length)
         # An ended sequence stays in the beam, once, at its own score.
         ended = (tokens[:, :, -1] == END)[:, :, None]
         once = torch.where(torch.arange(words.shape[2], device=device) == 0, 0, -torch.inf)
@@ -41,26 +36,69 @@ def beam_search(
 
         done = (words == END).all(1)
         for row, beams, scores in zip(rows[done].tolist(), tokens[done].tolist(), totals[done].tolist(), strict=True):
-            results[row] = _ranked(beams, scores)
+            results[row] = _ranked([beam[1 : beam.index(END)] for beam in beams], scores)
         rows, tokens, state, totals = rows[~done], tokens[~done], state[~done], totals[~done]
         if not len(rows):
             break
     return results
 
 
-def _best_words(logits: Tensor, forced: Tensor, width: int, may_end: bool) -> tuple[Tensor, Tensor]:
-    """Each beam's likeliest next words and their log-probabilities; only the forced word where there is one."""
-    gains = logits.float().log_softmax(-1)
-    forced = forced[:, None, None].expand(-1, gains.shape[1], 1)
-    forced_gains = gains.gather(2, forced.clamp(min=0))
-    gains[:, :, [PAD, START, UNKNOWN] + ([] if may_end else [END])] = -torch.inf
-    best, words = gains.topk(min(width, gains.shape[2]))
-    only = torch.nn.functional.pad(forced_gains, (0, best.shape[2] - 1), value=-torch.inf)
-    return torch.where(forced == _FREE, best, only), torch.where(forced == _FREE, words, forced)
+def search_among(step: Step, state: Tensor, allowed: Sequence[Sequence[list[int]]]) -> list[list[list[int]]]:
+    """What an exhaustive beam search would give if each example could write only its `allowed` sequences."""
+    width, length = max(map(len, allowed)), max(len(words) for some in allowed for words in some) + 1
+    filled = [[[*words, END, *[PAD] * length][:length] for words in [*some, *[[]] * width][:width]] for some in allowed]
+    wanted, rows = torch.tensor(filled, device=state.device), torch.arange(len(state), device=state.device)
+    state, last, totals = state[:, None], torch.full_like(wanted[:, :1, 0], START), state.new_zeros(wanted.shape[:2])
+    totals = totals.float()
+    for words in wanted.unbind(2):
+        logits, state = step(rows, last, state)
+        gains = logits.float().log_softmax(-1).expand(-1, width, -1).gather(2, words[:, :, None])[:, :, 0]
+        totals += gains * (words != PAD)
+        # While an example's sequences agree, one beam stands for all.
+        shared = last.shape[1] == 1 and all(
+            len(set(row[: len(some)])) == 1 for row, some in zip(words.tolist(), allowed, strict=True)
+        )
+        last = words[:, :1] if shared else words
+        state = state.expand(-1, last.shape[1], *state.shape[2:])
+    return [_ranked(list(some), scores[: len(some)]) for some, scores in zip(allowed, totals.tolist(), strict=True)]
 
 
-def _ranked(beams: list[list[int]], totals: list[float]) -> list[list[int]]:
-    found = [
-        (beam[1 : beam.index(END)], total) for beam, total in zip(beams, totals, strict=True) if total > -torch.inf
-    ]
+def sample(step: Step, state: Tensor, k: int, chances: Tensor) -> list[list[int]]:
+    """Per example, a sequence drawn from each step's `k` likeliest words; with 1, the greedy one.
+
+    `chances` [examples, max_length] holds the random numbers, so an example's batch has no say in its words.
+    """
+    device, max_length, chances = state.device, chances.shape[1], chances.to(state.device)
+    tokens = torch.full((len(state), max_length + 1), END, device=device)
+    rows, state = torch.arange(len(state), device=device), state[:, None]
+    last = torch.full((len(state), 1), START, device=device)
+    for position in range(max_length):
+        logits, state = step(rows, last, state)
+        gains, words = _best_words(logits.float(), k, position, max_length)
+        last = pick(gains[:, 0], words[:, 0], chances[rows, position])[:, None]
+        tokens[rows, position] = last[:, 0]
+        going = last[:, 0] != END
+        if not going.all():
+            rows, state, last = rows[going], state[going], last[going]
+            if not len(rows):
+                break
+    return [words[: words.index(END)] for words in tokens.tolist()]
+
+
+def pick(logits: Tensor, choices: Tensor, chances: Tensor) -> Tensor:
+    """Per row, one of its choices, by its probability and a number from 0 to 1."""
+    running = logits.double().softmax(1).cumsum(1)
+    return choices.gather(1, (running <= chances[:, None] * running[:, -1:]).sum(1, keepdim=True))[:, 0]
+
+
+def _best_words(gains: Tensor, count: int, position: int, max_length: int) -> tuple[Tensor, Tensor]:
+    """Each beam's likeliest next words, and their gains. A sequence may not end at once, and must at its limit."""
+    if position == max_length:
+        return gains[:, :, END, None], torch.full((*gains.shape[:2], 1), END, device=gains.device)
+    gains.index_fill_(2, torch.tensor([PAD, START, UNKNOWN, PAD if position else END], device=gains.device), -torch.inf)
+    return gains.topk(min(count, gains.shape[2]))
+
+
+def _ranked(sequences: list[list[int]], totals: list[float]) -> list[list[int]]:
+    found = [(words, total) for words, total in zip(sequences, totals, strict=True) if total > -torch.inf]
     return [words for words, total in sorted(found, key=lambda entry: -entry[1] / (len(entry[0]) + 1))]

@@ -45,7 +45,7 @@ class History:
         # Arbitrary but fixed, so that most of a batch's rows share their references.
         self.rows = sorted(rows, key=lambda row: (stable_hash(row["text"]), row["voice"]))
         self.counts = Counter(aspect for row in self.rows for aspect in row["aspects"])
-        self.ranked = _commonest(self.counts)
+        self.ranked = commonest(self.counts)
         self.own_counts: dict[int, Counter[str]] = defaultdict(Counter)
         self.by_wording: dict[tuple[str, ...], list[Row]] = defaultdict(list)
         for row in self.rows:
@@ -67,7 +67,7 @@ class History:
         own, most = self.own_counts.get(target["voice"], Counter()), self.settings.persona_aspects
         if not own:
             return self.ranked[:most]
-        return _commonest(Counter({aspect: self.counts[aspect] for aspect in self.ranked[: most + len(own)]}) - own)[
+        return commonest(Counter({aspect: self.counts[aspect] for aspect in self.ranked[: most + len(own)]}) - own)[
             :most
         ]
 
@@ -84,5 +84,5 @@ def _wording(row: Row) -> tuple[str, ...]:
     return tuple(lower_tokens(row["text"]))
 
 
-def _commonest(counts: Counter[str]) -> list[str]:
+def commonest(counts: Counter[str]) -> list[str]:
     return sorted(counts, key=lambda aspect: (-counts[aspect], aspect))

@@ -1,52 +1,53 @@
-"""A trained generator: from its folder to sentences."""
+"""What every generator offers. Kept free of torch, which the retrieval baselines do without."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import pyarrow as pa
-import torch
-from safetensors.torch import load
 
-from justirec.generators.decoding import beam_search
-from justirec.generators.names import generator_class
-from justirec.hardware import best_device
-from justirec.model_folder import CONFIG, VOCABULARY, WEIGHTS, loading
+from justirec.generators.names import kind_of
+from justirec.model_folder import loading
+from justirec.run_folder import RunFolder
 from justirec.storage import Location
-from justirec.text.vocabulary import UNKNOWN, Vocabulary
-
-_EXAMPLES_A_BATCH = {"cpu": 32, "cuda": 1024}
+from justirec.text.voices import stable_hash
 
 
-class Generator:
-    def __init__(self, model: Any) -> None:
-        self.device = best_device()
-        self.model = model.to(self.device).eval()
+@dataclass(frozen=True)
+class Prompts:
+    """What to write about. A row has `user_id`, `item_id` and the columns that the generator names."""
+
+    rows: pa.Table
+    # Given a row's number, the texts that may be drawn on for it.
+    texts_of: Callable[[int], Sequence[str]] = lambda row: ()
+    # If not 0, sample from this many likeliest words, whatever the model's own way is.
+    top_k: int = 0
+
+    def seeds(self) -> list[int]:
+        """One for each row, from nothing but the row, so that an output does not depend on its batch."""
+        names = [name for name in ("seed", "user_id", "item_id") if name in self.rows.column_names]
+        return [stable_hash(*row.values()) for row in self.rows.select(names).to_pylist()]
+
+
+class Generator(ABC):
+    can_choose = False
 
     @classmethod
-    def load(cls, folder: Location) -> Self:
-        with loading(folder):
-            config = (folder / CONFIG).read_json()
-            kind = generator_class(config["generator"])
-            model = kind(kind.Settings(**config["settings"]), Vocabulary((folder / VOCABULARY).read_json()))
-            model.load_state_dict(load((folder / WEIGHTS).read_bytes()))
-        return cls(model)
+    def load(cls, folder: Location, changes: dict[str, Any]) -> Self:
+        return cls()
 
-    @torch.inference_mode()
-    def candidates(self, examples: pa.Table, openings: Sequence[str] | None = None) -> list[list[str]]:
-        """Per example, the sentences that begin with its opening, best first; none if that has an unknown word."""
-        model, size = self.model, _EXAMPLES_A_BATCH[self.device.type]
-        examples = examples.select([name for name in model.columns if name != "text"])
-        prefixes = [model.vocabulary.encode(opening) for opening in openings or [""] * len(examples)]
-        beams = []
-        for first in range(0, len(examples), size):
-            inputs = {
-                name: tensor.to(self.device) for name, tensor in model.inputs(examples.slice(first, size)).items()
-            }
-            step, state = model.begin(**inputs)
-            beams += beam_search(
-                step, state, prefixes[first : first + size], model.settings.beam, model.settings.max_tokens
-            )
-        return [
-            [] if UNKNOWN in prefix else [model.vocabulary.sentence(words) for words in beam]
-            for prefix, beam in zip(prefixes, beams, strict=True)
-        ]
+    @abstractmethod
+    def write(self, prompts: Prompts) -> list[list[str]]:
+        """Per row, its candidates, best first; none if there is nothing to write from."""
+
+    def choose(self, prompts: Prompts, allowed: Sequence[Sequence[Sequence[str]]]) -> list[list[str]]:
+        """As `write`, but from each row's `allowed` word sequences alone."""
+        raise NotImplementedError
+
+
+def load_generator(run: RunFolder, name: str) -> Generator:
+    kind = kind_of(name)
+    folder = run.model(kind.weights_of or name)
+    with loading(folder):
+        return kind.model_class.load(folder, kind.changes if kind.weights_of else {})

@@ -1,20 +1,59 @@
-"""Layers that the sequence generators share."""
+"""Layers that the generators share."""
+
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+
+
+class Memory(NamedTuple):
+    """What attention looks at: [batch, positions, ...]."""
+
+    keys: Tensor
+    values: Tensor
+    present: Tensor
+
+    def of(self, rows: Tensor) -> Self:
+        return type(self)(*(part.index_select(0, rows) for part in self))
 
 
 class AdditiveAttention(nn.Module):
     """2019, equation 4, as v·tanh(W[e; h] + b): the printed outer tanh would bound every score."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, value_width: int | None = None) -> None:
         super().__init__()
-        self.keys = nn.Linear(width, width // 2)
+        self.keys = nn.Linear(value_width or width, width // 2)
         self.queries = nn.Linear(width, width // 2, bias=False)
         self.scores = nn.Linear(width // 2, 1, bias=False)
 
-    def forward(self, states: Tensor, keys: Tensor, values: Tensor, present: Tensor) -> Tensor:
-        """`keys` is `self.keys(values)`, computed once for all steps."""
-        mixed = (self.queries(states)[:, :, None] + keys[:, None]).tanh_()  # [batch, steps, positions, width / 2]
-        scores = self.scores(mixed).squeeze(-1).masked_fill(~present[:, None], -torch.inf)
-        return scores.softmax(-1) @ values  # [batch, steps, width]
+    def remember(self, values: Tensor, lengths: Tensor) -> Memory:
+        """The keys are computed once, for all steps. An empty sequence keeps one position to look at."""
+        present = torch.arange(values.shape[1], device=values.device) < lengths[:, None].clamp(min=1)
+        return Memory(self.keys(values), values, present)
+
+    def forward(self, states: Tensor, memory: Memory) -> Tensor:
+        mixed = (
+            self.queries(states)[:, :, None] + memory.keys[:, None]
+        ).tanh_()  # [batch, steps, positions, width / 2]
+        scores = self.scores(mixed).squeeze(-1).masked_fill(~memory.present[:, None], -torch.inf)
+        return scores.softmax(-1) @ memory.values  # [batch, steps, value width]
+
+
+def encode_both_ways(gru: nn.GRU, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+    """The two directions summed (2019, equation 1): states [batch, length, width], and last [batch, layers, width]."""
+    packed = pack_padded_sequence(vectors, lengths.clamp(min=1).cpu(), batch_first=True, enforce_sorted=False)
+    output, last = gru(packed)
+    states = pad_packed_sequence(output, batch_first=True)[0].unflatten(2, (2, -1)).sum(2)
+    return states, last.unflatten(0, (-1, 2)).sum(1).transpose(0, 1)
+
+
+def advance(gru: nn.GRU, vectors: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+    """One decoding step: `vectors` is [rows, beams, width], and `state` [rows, beams, layers, width]."""
+    features, hidden = gru(vectors.flatten(0, 1)[:, None], state.flatten(0, 1).transpose(0, 1).contiguous())
+    return features.reshape(*vectors.shape[:2], -1), hidden.transpose(0, 1).reshape(state.shape)
+
+
+def word_predictor(inputs: int, width: int, dropout: float, words: int) -> nn.Sequential:
+    """Equation 6 (2019) or 13 (2018), with a second linear layer: under a final tanh no word could be likely."""
+    return nn.Sequential(nn.Linear(inputs, width), nn.Tanh(), nn.Dropout(dropout), nn.Linear(width, words))

@@ -4,6 +4,7 @@ from collections import Counter
 
 from justirec.config import DatasetSettings
 from justirec.errors import JustirecError
+from justirec.generators.names import JUSTIFICATIONS
 from justirec.text.vocabulary import Vocabulary
 
 _FEWEST_TRAINING_ROWS, _FEWEST_WORDS = 50, 10
@@ -26,11 +27,13 @@ def refuse_unusable(labelled: dict[str, int]) -> None:
         )
 
 
-def refuse_too_small(counts: Counter[str], vocabulary: Vocabulary, settings: DatasetSettings) -> None:
-    if not counts["dev"]:
+def refuse_too_small(dataset: str, counts: Counter[str], vocabulary: Vocabulary, settings: DatasetSettings) -> None:
+    if not counts["dev"] and dataset == JUSTIFICATIONS:
         cause = f"no user has {settings.min_justifications} justifications from {settings.min_reviews} reviews"
     elif counts["train"] < _FEWEST_TRAINING_ROWS:
         cause = f"it gives {counts['train']} training examples, and training needs at least {_FEWEST_TRAINING_ROWS}"
+    elif not counts["dev"] or not counts["test"]:
+        cause = "it gives no dev or no test example"
     elif len(vocabulary) < _FEWEST_WORDS:
         cause = f"hardly any word occurs {settings.min_word_count} times"
     else:

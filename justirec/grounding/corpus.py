@@ -1,42 +1,50 @@
 """A labelled run, indexed by item and by user. It stays in Arrow; only what a request needs becomes Python objects."""
 
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from justirec.config import DatasetSettings
-from justirec.generators.examples import History, Row
-from justirec.results import Support
+from justirec.generators.examples import History, Row, commonest
+from justirec.grounding.claims import Claim, claims
+from justirec.grounding.quotes import best_quote
+from justirec.results import Evidence, Support
 from justirec.run_folder import RunFolder
 from justirec.text.ragged import bounds_of
 from justirec.text.voices import stable_hash
 
-_CACHED = 512
+_CACHED, _CACHED_TOPICS = 1024, 8192
 # Per item and aspect, the best-scored justifications that an answer may draw on.
-_MOST_EVIDENCE = 200
-_MOST_REFERENCE_CANDIDATES = 200
+_MOST_EVIDENCE, _MOST_KEPT = 500, 30
+_MOST_REFERENCE_CANDIDATES = 30
 # Kind words in a damning review are too often sarcasm or a concession.
 _WORST_RATING_TO_CITE = 3
+_MENTION_COLUMNS = ["user_id", "item_id", "voice", "aspect", "opinion", "polarity"]
+_BEST_FIRST = [("score", "descending"), ("voice", "ascending"), ("start", "ascending")]
 
 
 class _Index:
     def __init__(self, table: pa.Table, key: str) -> None:
         self.table = table
-        encoded = table[key].combine_chunks().dictionary_encode()
-        numbers = encoded.indices.fill_null(len(encoded.dictionary)).to_numpy()
-        self.order = np.argsort(numbers, kind="stable")
+        self.values = pc.unique(table[key]).drop_null().sort()
+        numbers = pc.index_in(table[key], self.values).fill_null(len(self.values)).to_numpy()
+        self.order = np.argsort(numbers, kind="stable").astype(np.uint32)
         self.bounds = bounds_of(np.bincount(numbers))
-        self.numbers = {value: number for number, value in enumerate(encoded.dictionary.to_pylist())}
 
     def __getitem__(self, value: str | None) -> pa.Table:
-        number = self.numbers.get(value)
-        if number is None:
+        number = len(self.values) if value is None else bisect_left(self.values, value, key=lambda one: one.as_py())
+        if number == len(self.values) or self.values[number].as_py() != value:
             return self.table.slice(0, 0)
         return self.table.take(self.order[self.bounds[number] : self.bounds[number + 1]])
+
+    def commonest(self, count: int) -> list[str]:
+        sizes = np.diff(self.bounds)[: len(self.values)]
+        return self.values.take(np.argsort(-sizes, kind="stable")[:count]).to_pylist()
 
 
 @dataclass(frozen=True)
@@ -45,61 +53,91 @@ class User:
     interests: Counter[str]
     references: list[str]
 
+    @cached_property
+    def persona(self) -> list[str]:
+        return commonest(self.interests)[: DatasetSettings().persona_aspects]
+
 
 class Item:
     def __init__(self, justifications: pa.Table, mentions: pa.Table) -> None:
-        praise, complaints = (_voices_by_aspect(mentions.filter(pc.field("polarity") == sign)) for sign in (1, -1))
+        praise, complaints = (_voices_by_aspect(mentions.filter(pc.equal(mentions["polarity"], s))) for s in (1, -1))
         self.support = {aspect: Support(praise[aspect], complaints[aspect]) for aspect in praise | complaints}
-        self.references = references(justifications)
-        self.justifications = justifications.filter(
-            ~(pc.field("rating") < _WORST_RATING_TO_CITE) | pc.field("rating").is_null()
-        )
+        self.mentioned = _voices_by_aspect(mentions)
+        self.texts = justifications["text"]
+        self.references = references(self.texts.to_pylist())
+        citable = pc.greater_equal(justifications["rating"], _WORST_RATING_TO_CITE).fill_null(True)
+        self.justifications = justifications.filter(citable).sort_by(_BEST_FIRST)
         self._praised = pc.list_flatten(self.justifications["praised"])
-        self.praised_aspects = [aspect for aspect in pc.unique(self._praised).to_pylist() if self.may_praise(aspect)]
+        self.profile = [aspect for aspect in commonest(Counter(self._praised.to_pylist())) if self.may_praise(aspect)]
 
     def may_praise(self, aspect: str) -> bool:
         support = self.support.get(aspect, Support())
         return support.positive > support.negative
 
-    def praise_of(self, aspect: str) -> list[Row]:
+    def praise_of(self, aspect: str | None) -> list[Row]:
         """Justifications that praise the aspect, and nothing that the item is mostly blamed for; best first."""
-        rows = pc.list_parent_indices(self.justifications["praised"]).filter(pc.equal(self._praised, aspect))
-        best = self.justifications.take(rows).sort_by(
-            [("score", "descending"), ("voice", "ascending"), ("start", "ascending")]
-        )
-        return [
-            row for row in best.slice(0, _MOST_EVIDENCE).to_pylist() if not any(map(self._is_blamed, row["aspects"]))
-        ]
+        best = self.justifications
+        if aspect:
+            best = best.take(pc.list_parent_indices(best["praised"]).filter(pc.equal(self._praised, aspect)))
+        rows = best.slice(0, _MOST_EVIDENCE).to_pylist()
+        return [row for row in rows if not any(map(self._is_blamed, row["aspects"]))]
 
     def _is_blamed(self, aspect: str) -> bool:
         return self.support.get(aspect, Support()).negative > 0 and not self.may_praise(aspect)
 
 
-class Corpus:
-    def __init__(self, run: RunFolder) -> None:
-        justifications = _wide((run / "justifications").read_table())
-        mentions = _wide((run / "mentions").read_table(["user_id", "item_id", "voice", "aspect", "polarity"]))
-        self.praise = _voices_by_aspect(mentions.filter(pc.field("polarity") > 0))
-        self.interests = _voices_by_aspect(mentions)
-        # Taking rows from a table of many chunks would join them anew for each request.
-        justifications, mentions = justifications.combine_chunks(), mentions.combine_chunks()
-        self._by_item = _Index(justifications, "item_id"), _Index(mentions, "item_id")
-        self._by_user = _Index(justifications, "user_id"), _Index(mentions, "user_id")
-        self.item = lru_cache(_CACHED)(self._item)
-        self.user = lru_cache(_CACHED)(self._user)
+@dataclass(frozen=True)
+class Topic:
+    """What can be said of one aspect of one item."""
 
-    def _item(self, item_id: str) -> Item:
+    # The best of it.
+    praise: list[Row]
+    quote: Evidence | None
+    claims: list[Claim]
+
+
+class Corpus:
+    def __init__(self, run: RunFolder, without: pa.Array | None = None) -> None:
+        """`without` holds the voices of reviews to leave out."""
+        tables = [(run / "justifications").read_table(), (run / "mentions").read_table(_MENTION_COLUMNS)]
+        if without is not None:
+            tables = [table.filter(pc.invert(pc.is_in(table["voice"], without))) for table in tables]
+        justifications, mentions = tables
+        praising = mentions.filter(pc.field("polarity") > 0)
+        self.praise, self.interests = _voices_by_aspect(praising), _voices_by_aspect(mentions)
+        self.opinions = frozenset(pc.unique(praising["opinion"]).drop_null().to_pylist())
+        # Taking rows from a table of many chunks would join them anew for each request.
+        justifications, mentions = (
+            _wide(t).combine_chunks() for t in (justifications, mentions.drop_columns("opinion"))
+        )
+        self._by_item = _Index(justifications, "item_id"), _Index(mentions, "item_id")
+        self._by_user = _Index(justifications.select(["user_id", "text"]), "user_id"), _Index(mentions, "user_id")
+        self.item, self.user = lru_cache(_CACHED)(self._item), lru_cache(_CACHED)(self._user)
+        self.topic = lru_cache(_CACHED_TOPICS)(self._topic)
+
+    def busiest(self, count: int) -> tuple[list[str], list[str]]:
+        """The users and the items with most justifications."""
+        return self._by_user[0].commonest(count), self._by_item[0].commonest(count)
+
+    def _item(self, item_id: str | None) -> Item:
         return Item(*(index[item_id] for index in self._by_item))
 
     def _user(self, user_id: str | None) -> User:
         justifications, mentions = (index[user_id] for index in self._by_user)
-        return User(_voices_by_aspect(mentions), references(justifications))
+        return User(_voices_by_aspect(mentions), references(justifications["text"].to_pylist()))
+
+    def _topic(self, item_id: str, aspect: str | None) -> Topic:
+        praise = self.item(item_id).praise_of(aspect)
+        return Topic(praise[:_MOST_KEPT], best_quote(praise), claims(aspect, praise, self.opinions) if aspect else [])
 
 
-def references(justifications: pa.Table) -> list[str]:
+def references(texts: list[str]) -> list[str]:
     """As the dataset would choose them."""
-    texts = sorted(justifications["text"].to_pylist(), key=stable_hash)[:_MOST_REFERENCE_CANDIDATES]
-    return History(({"text": text, "voice": 0, "aspects": []} for text in texts), DatasetSettings()).references()
+    rows = (
+        {"text": text, "voice": 0, "aspects": []}
+        for text in sorted(texts, key=stable_hash)[:_MOST_REFERENCE_CANDIDATES]
+    )
+    return History(rows, DatasetSettings()).references()
 
 
 def _voices_by_aspect(mentions: pa.Table) -> Counter[str]:

@@ -1,31 +1,50 @@
 """Choosing what to talk about: an aspect that this item is praised for and this user cares about."""
 
 from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
 
 from justirec.grounding.corpus import Corpus, Item, User
 
-# A user's interests start out as everyone's, with the weight of this many mentions.
-_PRIOR_MENTIONS = 60
-# How much an aspect that sets the item apart counts against one that every item is praised for.
-_DISTINCTIVENESS = 0.5
-# What is left of an aspect's weight each time that the slate has used it.
-_REPEAT_DISCOUNT = 0.3
+# An item's other aspects have no chance against these.
+_MOST_CONSIDERED = 40
+
+
+@dataclass(frozen=True)
+class Weights:
+    # A user's interests start out as everyone's, with the weight of this many mentions.
+    prior_mentions: float = 60
+    # How much an aspect that sets the item apart counts against one that every item is praised for.
+    distinctiveness: float = 0.5
+    # What is left of an aspect's weight each time that the slate has used it.
+    repeat_discount: float = 0.3
 
 
 class Planner:
-    def __init__(self, corpus: Corpus) -> None:
-        self.praise = corpus.praise
+    def __init__(self, corpus: Corpus, weights: Weights | None = None) -> None:
+        self.praise, self.weights = corpus.praise, weights or Weights()
         total = corpus.interests.total()
         self.usual_interest = {aspect: count / total for aspect, count in corpus.interests.items()}
+        self._merits = lru_cache(1024)(self._item_merits)
 
-    def ranked(self, item: Item, user: User, used: Counter[str]) -> list[str]:
-        """The item's praised aspects, best first. `used` counts those of the slate's earlier answers."""
+    def ranked(self, item: Item, user: User, used: Counter[str] | None = None, personal: float = 1) -> list[str]:
+        """The item's praised aspects, best first. `used` counts those of the slate's earlier answers.
+
+        `personal` multiplies the weight of the user's own reviews.
+        """
+        merits, weights = self._merits(item), self.weights
 
         def weight(aspect: str) -> float:
-            support = item.support[aspect]
-            lift = 1 + user.interests[aspect] / (_PRIOR_MENTIONS * self.usual_interest[aspect] + 1)
-            share_of_all_praise = support.positive / (self.praise[aspect] + _PRIOR_MENTIONS)
-            net_praise = support.positive - support.negative
-            return net_praise * lift * share_of_all_praise**_DISTINCTIVENESS * _REPEAT_DISCOUNT ** used[aspect]
+            lift = 1 + personal * user.interests[aspect] / (weights.prior_mentions * self.usual_interest[aspect] + 1)
+            return merits[aspect] * lift * weights.repeat_discount ** (used[aspect] if used else 0)
 
-        return sorted(item.praised_aspects, key=lambda aspect: (-weight(aspect), aspect))
+        considered = {*list(merits)[:_MOST_CONSIDERED], *(merits.keys() & user.persona)}
+        return sorted(considered, key=lambda aspect: (-weight(aspect), aspect))
+
+    def _item_merits(self, item: Item) -> dict[str, float]:
+        def merit(aspect: str) -> float:
+            support = item.support[aspect]
+            share_of_all_praise = support.positive / (self.praise[aspect] + self.weights.prior_mentions)
+            return (support.positive - support.negative) * share_of_all_praise**self.weights.distinctiveness
+
+        return {aspect: merit(aspect) for aspect in sorted(item.profile, key=merit, reverse=True)}

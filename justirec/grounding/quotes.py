@@ -15,13 +15,16 @@ _RISKY = re.compile(
     re.IGNORECASE,
 )
 # In a shop's mouth, these would speak for the shop or point at something unseen.
-_OUT_OF_CONTEXT = re.compile(r"\b(we|me|too|also|as well|other|either|though|however|but|again)\b", re.IGNORECASE)
+_OUT_OF_CONTEXT = re.compile(
+    r"\b(we|me|too|also|as well|other|either|though|however|but|again|second(ly)?|third|fourth|lastly|finally)\b",
+    re.IGNORECASE,
+)
 
 
 def best_quote(praise: Sequence[Row]) -> Evidence | None:
     """`praise` is best first; a whole sentence wins over a clause."""
     quotes = [evidence(row) for row in praise if row["stands_alone"]]
-    quotes = [quote for quote in quotes if _can_be_shown(quote.text)]
+    quotes = [quote for quote in quotes if can_be_shown(quote.text)]
     return max(quotes, key=lambda quote: quote.text[0].isupper() + (quote.text[-1] in ".!"), default=None)
 
 
@@ -30,6 +33,6 @@ def evidence(row: Row) -> Evidence:
     return Evidence(row["start"] + start, row["start"] + end, row["text"][start:end], row["review_id"])
 
 
-def _can_be_shown(text: str) -> bool:
+def can_be_shown(text: str) -> bool:
     balanced = text.count("(") == text.count(")") and text.count('"') % 2 == 0
     return balanced and text.isprintable() and not _RISKY.search(text) and not _OUT_OF_CONTEXT.search(text)

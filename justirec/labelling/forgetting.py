@@ -11,7 +11,7 @@ from justirec.labelling.forgotten import Forgotten
 from justirec.run_folder import RunFolder
 
 # These quote reviews, and can be built again.
-_DERIVED = ("dataset", "outputs.parquet", "report.html")
+_DERIVED = ("dataset", "datasets", "outputs", "outputs.parquet", "outputs-2018.parquet", "report.html")
 
 
 def begin_forgetting(run: RunFolder, users: Sequence[str], reviews: Sequence[str]) -> None:

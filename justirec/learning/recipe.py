@@ -56,7 +56,10 @@ def f1_scores(both: float, predicted: float, true: float) -> dict[str, float]:
 
 
 def save_weights(model: nn.Module, path: Path, dtype: torch.dtype = torch.float32) -> None:
-    save_file({name: weight.to("cpu", dtype, copy=True) for name, weight in model.state_dict().items()}, path)
+    weights = model.state_dict().items()
+    save_file(
+        {name: one.to("cpu", dtype if one.is_floating_point() else None, copy=True) for name, one in weights}, path
+    )
 
 
 def padded(sequences: Sequence[Sequence[int]]) -> Tensor:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Self
 
 PAD, START, END, UNKNOWN = range(4)
@@ -10,6 +11,8 @@ _SPECIALS = ["<pad>", "<start>", "<end>", "<unknown>"]
 
 _TOKEN = re.compile(r"\d+(?:[.,:/]\d+)+|\w+(?:[-']\w+)*|\S")
 _LEADING = re.compile(r"(?:[\s,;:.!*•–—-]++|(?:and|but|also|plus|yet)\b(?!-)|&)*+", re.IGNORECASE)
+_STOPS = (".", "!", "?")
+_OPENING_LETTER = re.compile(r"(?:^|(?<=[.!?] ))\w")
 _SPACE_TO_CLOSE = re.compile(r" (?=[.,!?;:%)/])|(?<=[($/]) ")
 
 
@@ -17,6 +20,11 @@ def trim(edu: str) -> tuple[int, int]:
     """The span of an EDU without what only joined it to its neighbours."""
     start = _LEADING.match(edu).end()  # type: ignore[union-attr]
     return start, max(start, len(edu.rstrip(" ,;:-–—(")))
+
+
+def as_sentence(edu: str) -> str:
+    text = edu[slice(*trim(edu))] or edu
+    return text[:1].upper() + text[1:] + ("" if text.endswith(_STOPS) else ".")
 
 
 def tokenize(edu: str) -> list[str]:
@@ -32,7 +40,9 @@ def count_spellings(edus: Iterable[str]) -> Counter[str]:
     """A capital that may only mark the start of a sentence is not counted as a spelling."""
     counts: Counter[str] = Counter()
     for tokens in filter(None, map(tokenize, edus)):
-        counts.update([tokens[0].lower(), *tokens[1:]])
+        counts.update(
+            token.lower() if before in _STOPS and token != "I" else token for before, token in pairwise([".", *tokens])
+        )
     return counts
 
 
@@ -59,5 +69,10 @@ class Vocabulary:
         return [self.ids.get(token, UNKNOWN) for token in lower_tokens(edu)]
 
     def sentence(self, ids: Iterable[int]) -> str:
-        text = _SPACE_TO_CLOSE.sub("", " ".join(self.spellings[number] for number in ids)).rstrip(",;:")
-        return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+        return self.readable(self.spellings[number] for number in ids)
+
+    def readable(self, words: Iterable[str]) -> str:
+        """Cased and detokenised, also for words from elsewhere."""
+        spelled = (self.spellings[self.ids[word]] if word in self.ids else word for word in words)
+        text = _SPACE_TO_CLOSE.sub("", " ".join(spelled))
+        return as_sentence(_OPENING_LETTER.sub(lambda letter: letter[0].upper(), text))

@@ -1,0 +1,50 @@
+"""A generator's part in an answer, and in expanding phrases. Prompts are plain dicts, so they travel cheaply."""
+
+import re
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from justirec.generators.examples import Row
+from justirec.generators.generator import Generator, Prompts
+
+# What the generator hands on to the classifier.
+_PROPOSALS, _TOP_K = 3, 5
+_STRINGS = pa.list_(pa.string())
+_SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in ("user_id", "item_id", "plan", "summary", "title")),
+        *((name, _STRINGS) for name in ("user_references", "item_references", "persona", "profile")),
+        ("seed", pa.int64()),
+    ]
+)
+
+
+def propose(generator: Generator, prompts: Sequence[Row]) -> list[list[str]]:
+    """Per prompt, sentences, best first. A generator that can is held to the prompt's `allowed` ones."""
+    results: list[list[str]] = [[] for _ in prompts]
+    held = [place for place, prompt in enumerate(prompts) if prompt["allowed"] and generator.can_choose]
+    allowed = [prompts[place]["allowed"] for place in held]
+    for place, sentences in zip(held, generator.choose(_prompts(prompts, held), allowed) if held else [], strict=True):
+        results[place] = sentences[:_PROPOSALS]
+    free = sorted(set(range(len(prompts))) - set(held))
+    for place, sentences in zip(free, generator.write(_prompts(prompts, free)) if free else [], strict=True):
+        results[place] = sentences
+    return results
+
+
+def expand(generator: Generator, prompts: Sequence[Row]) -> list[str]:
+    """Greedy as in the paper or, for a prompt with a `seed`, sampled."""
+    drafts = [""] * len(prompts)
+    for sampled in (False, True):
+        places = [place for place, prompt in enumerate(prompts) if (prompt["seed"] is not None) == sampled]
+        written = generator.write(_prompts(prompts, places, _TOP_K if sampled else 0)) if places else []
+        for place, (text, *_) in zip(places, written, strict=True):
+            # Greedy decoding falls into loops.
+            drafts[place] = " ".join(dict.fromkeys(re.split(r"(?<=[.!?]) ", text)))
+    return drafts
+
+
+def _prompts(prompts: Sequence[Row], places: list[int], top_k: int = 0) -> Prompts:
+    rows = [{"summary": prompts[place].get("plan")} | prompts[place] for place in places]
+    return Prompts(pa.Table.from_pylist(rows, _SCHEMA), lambda row: rows[row]["texts"], top_k)

@@ -1,0 +1,90 @@
+"""The other datasets and generators, through the commands and a real Ray."""
+
+import json
+import shutil
+from dataclasses import asdict
+
+import pyarrow.parquet as pq
+import pytest
+
+from justirec import Expander, Justifier, JustirecError
+from justirec.cli.stages import Stages
+from justirec.evaluation.outputs import held_out_voices
+from justirec.run_folder import RunFolder
+
+
+def rows(run, table):
+    return pq.read_table(run / table).to_pylist()
+
+
+def test_training_goes_on_from_its_checkpoint_when_a_worker_dies(expanding_run):
+    run, steps_seen = expanding_run
+    assert min(steps_seen) > 1
+    assert max(steps_seen) > steps_seen[0]
+    record = json.loads((run / "models/expansionnet/training.json").read_text())
+    assert [epoch["epoch"] for epoch in record["history"]] == [1, 2, 3, 4, 5, 6]
+    assert record["history"][-1]["perplexity"] < record["history"][0]["perplexity"]
+    assert b"dev/perplexity" in (run / "models/expansionnet/events.out.tfevents.justirec").read_bytes()
+
+
+def test_phrases_become_a_draft(expanding_run, cli):
+    run, _ = expanding_run
+    expander = Expander.load(run)
+    draft = cli("expand", run, "--phrase", "warm soup", "friendly staff", "--item", "cafe01").strip()
+    assert draft == expander.expand(["warm soup", "friendly staff"], item_id="cafe01")
+    assert draft[0].isupper() and draft[-1] in ".!"
+    assert len({expander.expand(["warm soup"], "nobody", "nowhere", seed=seed) for seed in (1, 2, 2)}) == 2
+    with pytest.raises(JustirecError, match="phrase"):
+        expander.expand([" "])
+
+
+def test_both_papers_are_evaluated(expanding_run, cli, tmp_path):
+    run = shutil.copytree(expanding_run[0], tmp_path / "run")
+    kept = (run / "outputs/ref2seq.parquet").stat().st_mtime_ns
+    assert "| expansionnet" in cli("evaluate", run)
+    assert (run / "outputs/ref2seq.parquet").stat().st_mtime_ns == kept
+    metrics = json.loads((run / "metrics.json").read_text())["models"]
+    assert list(metrics) == ["lexrank", "ref2seq", "ref2seq:top-k", "expansionnet"]
+    assert 0 < metrics["expansionnet"]["aspects_covered"] <= metrics["expansionnet"]["aspects_real"] <= 4
+    assert metrics["ref2seq:top-k"]["distinct_2"] > metrics["ref2seq"]["distinct_2"]
+    splits = [{row["voice"] for row in rows(run, f"datasets/2018/{split}")} for split in ("train", "dev", "test")]
+    assert sum(map(len, splits)) == len(set.union(*splits)) > 700
+    assert [len(split) / 720 for split in splits] == pytest.approx([0.8, 0.1, 0.1], abs=0.04)
+
+
+def test_any_generator_can_answer_and_only_on_request_unchecked(expanding_run):
+    justifier, items = Justifier.load(expanding_run[0]), ["cafe01", "cafe02", "cafe03"]
+    assert {answer.kind for answer in justifier.justify("u001", items, model="lexrank")} <= {"quote", "generated"}
+    assert all(answer.checked and answer.evidence for answer in justifier.justify("u001", items, model="expansionnet"))
+    raw = justifier.justify("u001", items, model="ref2seq:top-k", seed=3, unchecked=True)
+    assert [(answer.checked, answer.evidence, answer.model) for answer in raw] == [(False, [], "ref2seq:top-k")] * 3
+
+
+def test_whole_reviews_share_the_test_rows_and_hold_out_the_same_reviews(demo_run, cli, tmp_path):
+    run = shutil.copytree(demo_run, tmp_path / "run")
+    with Stages(folder := RunFolder.open(run, "dataset"), None, None, None) as stages:
+        stages.dataset(0, "dataset:review")
+    held, texts = (
+        set(held_out_voices(folder).to_pylist()),
+        {row["review_id"]: row["text"] for row in rows(run, "reviews")},
+    )
+    train, test = rows(run, "datasets/review/train"), rows(run, "datasets/review/test")
+    assert sorted(row["text"] for row in test) == sorted(row["text"] for row in rows(run, "dataset/test"))
+    assert held.isdisjoint(row["voice"] for row in train)
+    assert all(row["text"] == texts[row["review_id"]] for row in train)
+    assert {text for row in test for text in row["item_references"]} <= {row["text"] for row in train}
+
+
+def test_pairs_in_bulk_get_their_slates_answers(demo_run, cli, tmp_path):
+    pairs = [("u001", "cafe01"), ("007", "cafe02"), ("u001", "cafe01"), ("", "cafe03"), ("u001", "nowhere")]
+    (tmp_path / "pairs.csv").write_text("user_id;item_id\n" + "".join(f"{user};{item}\n" for user, item in pairs))
+    cli("justify", demo_run, "--pairs", tmp_path / "pairs.csv", "--out", tmp_path / "out")
+    found, justifier = sorted(rows(tmp_path, "out"), key=lambda row: row["row"]), Justifier.load(demo_run)
+    assert [(row.pop("user_id") or "", row["item_id"]) for row in found] == pairs
+    for user, places in (("u001", [0, 2, 4]), ("007", [1]), (None, [3])):
+        answers = justifier.justify(user, [pairs[place][1] for place in places])
+        assert [found[place] for place in places] == [
+            asdict(a) | {"row": p} for a, p in zip(answers, places, strict=True)
+        ]
+    with pytest.raises(JustirecError, match="choose another --out"):
+        cli("justify", demo_run, "--pairs", tmp_path / "pairs.csv", "--out", tmp_path)
