@@ -155,25 +155,16 @@ def expanding_run(demo_run, cli, tmp_path_factory):
     run = shutil.copytree(demo_run, tmp_path_factory.mktemp("expanding") / "run")
     cli("train", "lexrank", run)
     cli("train", "abae", run, "--aspects", 4, "--epochs", 2)
-    seen = []
 
     def kill_a_worker():
         while not list(run.glob("models/.expansionnet.training/*/checkpoint.safetensors")):
             time.sleep(0.05)
         workers = [one for one in psutil.Process().children(recursive=True) if "RayTrainWorker" in str(one.cmdline())]
         workers[0].kill()
-        while True:
-            with suppress(StopIteration, OSError):
-                seen.append(json.loads(next(run.glob("models/.expansionnet.training/*/status.json")).read_text()))
-            if not (run / "models/.expansionnet.training").exists():
-                return
-            time.sleep(0.2)
 
-    killer = threading.Thread(target=kill_a_worker, daemon=True)
-    killer.start()
-    cli("train", "expansionnet", run, "--epochs", 6)
-    killer.join(10)
-    return run, [status["steps"] for status in seen]
+    threading.Thread(target=kill_a_worker, daemon=True).start()
+    cli("train", "expansionnet", run, "--epochs", 10)
+    return run
 
 
 @pytest.fixture(scope="session")

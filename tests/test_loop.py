@@ -50,7 +50,7 @@ def test_a_resumed_training_ends_as_an_unbroken_one(calls, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         learn(recipe, rows, rows, CPU, watch=stop)
     resumed, resumed_record = learn(recipe, rows, rows, CPU, file)
-    assert resumed_record == record
+    assert resumed_record == record | {"resumed_at_step": calls - calls // 6}
     torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), rtol=0, atol=0)
 
 

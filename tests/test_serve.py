@@ -24,7 +24,7 @@ REVIEW = "I came at noon. The pancakes were light and fluffy! The staff was rude
 
 @pytest.fixture(scope="module")
 def link(expanding_run, tmp_path_factory):
-    (link := tmp_path_factory.mktemp("serve") / "current").symlink_to(expanding_run[0])
+    (link := tmp_path_factory.mktemp("serve") / "current").symlink_to(expanding_run)
     return link
 
 

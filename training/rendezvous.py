@@ -1,5 +1,6 @@
 """How the workers of a training find each other."""
 
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,8 @@ def torch_config(workers: Workers, local_folder: str) -> TorchConfig:
 
 class _FileBackend(_TorchBackend):
     def on_start(self, worker_group: Any, backend_config: TorchConfig) -> None:
-        size, backend, url = len(worker_group), backend_config.backend, backend_config.init_method
+        # A new file for each start: after a restart, the old one would name ports of workers that are gone.
+        size, backend, url = len(worker_group), backend_config.backend, backend_config.init_method + uuid.uuid4().hex
         ray.get([worker_group.execute_single_async(rank, _join, backend, url, rank, size) for rank in range(size)])
 
 

@@ -38,7 +38,7 @@ def learn(
     state = State(model, step.optimiser)
     if resume_from:
         state.restore(resume_from)
-    progress = state.progress
+    progress, resumed_at = state.progress, state.progress.steps
 
     while (epoch := len(progress.history)) < epochs and not _stalled(progress, schedule.patience):
         model.train()
@@ -67,6 +67,7 @@ def learn(
     return model.eval(), {
         "schedule": schedule.model_dump(),
         "examples": progress.examples,
+        "resumed_at_step": resumed_at,
         "best": progress.history[progress.best],
         "history": progress.history,
     }
