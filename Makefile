@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/justirec run demo/reviews.jsonl --items demo/items.jsonl --out runs/demo --preset small
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/installed
 	$(BIN)/ruff check

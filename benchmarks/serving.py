@@ -1,46 +1,126 @@
-"""Latency and rate of each route of a `justirec serve RUN` on this machine. No (user, item) pair is asked twice.
+"""Our endpoint against two plain Serve apps, one after another on a private Ray. No (user, item) pair is asked twice.
 
-python benchmarks/serving.py RUN [--port 8000] [--requests 100]
+    python benchmarks/serving.py RUN [--port 8000] [--seconds 6]
+
+Plain has a replica on each CPU, and decodes one item a request with the same generator.
+Empty does nothing, in two hops.
 """
 
 import argparse
 import random
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 
 import httpx
 import numpy as np
+import psutil
 
+from justirec.cluster.session import ray_session
+from justirec.config import ServeSettings
+from justirec.generators.names import choose_generator
 from justirec.run_folder import RunFolder
+
+QUIET = {"log_level": "ERROR", "enable_access_log": False}
+
+
+class Hop:
+    def __init__(self, after=None, is_first=False):
+        self.after, self.is_first = after, is_first
+
+    async def __call__(self, request):
+        body = await request.json() if self.is_first else request
+        return await self.after.remote(body) if self.after else body
+
+
+class Plain:
+    def __init__(self, run):
+        import torch
+
+        from justirec.generators.generator import load_generator
+        from justirec.grounding.corpus import Corpus
+
+        torch.set_num_threads(1)
+        self.corpus, self.generator = Corpus(run), load_generator(run, choose_generator(None, run.trained_generators()))
+
+    async def __call__(self, request):
+        from justirec.generators.proposing import propose
+
+        body = await request.json()
+        user, item = self.corpus.user(body["user_id"]), self.corpus.item(body["item_ids"][0])
+        references = {"user_references": user.references, "item_references": item.references}
+        return propose(self.generator, [references | {"plan": next(iter(item.profile), None), "allowed": None}])[0][0]
+
+
+def measure(name, url, body, clients, seconds):
+    end, replies = time.perf_counter() + seconds, []
+    with httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_connections=None)) as http:
+
+        def ask():
+            while time.perf_counter() < end:
+                reply = http.post(url, json=body())
+                replies.append((reply.status_code, 1000 * reply.elapsed.total_seconds()))
+
+        with ThreadPoolExecutor(clients) as pool:
+            list(pool.map(lambda _: ask(), range(clients)))
+    waits = [wait for status, wait in replies if status == 200]
+    (p50, p99), rate = np.percentile(waits, [50, 99]), len(waits) / (seconds + time.perf_counter() - end)
+    memory = sum(process.memory_info().rss for process in psutil.Process().children(recursive=True)) / 1e9
+    statuses = dict(Counter(status for status, _ in replies))
+    print(
+        f"{name}, {clients} clients: p50 {p50:.0f} ms, p99 {p99:.0f} ms, {rate:.1f}/s, {statuses}, {memory:.2f} GB",
+        flush=True,
+    )
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("run")
     parser.add_argument("--port", type=int, default=8000)
-    parser.add_argument("--requests", type=int, default=100)
+    parser.add_argument("--seconds", type=float, default=6)
     args = parser.parse_args()
+    run, chance, root = RunFolder.open(args.run, needs="label"), random.Random(0), f"http://127.0.0.1:{args.port}"
+    reviews = (run / "reviews").read_table()
+    users, items, texts = (reviews[name].drop_null().unique().to_pylist() for name in ("user_id", "item_id", "text"))
+    texts, items = cycle(texts), chance.sample(items, len(items))
+    # Each round of the users moves on to other items.
+    turns = ((user, items[first : first + 20]) for first in range(0, len(items) - 19, 20) for user in users)
+    turns = iter(chance.sample(list(turns), len(users) * (len(items) // 20)))
 
-    reviews, chance = (RunFolder.open(args.run, needs="label") / "reviews").read_table(), random.Random(0)
-    users, items, texts = (
-        iter(reviews[name].drop_null().unique().to_pylist()) for name in ("user_id", "item_id", "text")
-    )
-    items = list(items)
-    cases = {
-        "label, 1 review": ("label", lambda: {"texts": [next(texts)]}),
-        "justify, 1 item": ("justify", lambda: {"user_id": next(users), "item_ids": chance.sample(items, 1)}),
-        "justify, 20 items": ("justify", lambda: {"user_id": next(users), "item_ids": chance.sample(items, 20)}),
-    }
-    with httpx.Client(base_url=f"http://127.0.0.1:{args.port}/v1", timeout=60, trust_env=False) as http:
-        for name, (route, body) in cases.items():
-            for clients in (1, 8):
-                bodies, began = [body() for _ in range(args.requests)], time.perf_counter()
-                with ThreadPoolExecutor(clients) as pool:
-                    replies = list(pool.map(lambda body, route=route: http.post(route, json=body), bodies))
-                rate = len(bodies) / (time.perf_counter() - began)
-                waits = [1000 * reply.raise_for_status().elapsed.total_seconds() for reply in replies]
-                p50, p99 = np.percentile(waits, [50, 99])
-                print(f"{name}, {clients} clients: p50 {p50:.0f} ms, p99 {p99:.0f} ms, {rate:.1f} requests a second")
+    def slate(size):
+        user, some = next(turns)
+        return {"user_id": user, "item_ids": chance.sample(some, size)}
+
+    def each(name, route, body, loads=(1, 8)):
+        measure(f"{name} (warming up)", root + route, body, 4, args.seconds / 2)
+        for clients in loads:
+            measure(name, root + route, body, clients, args.seconds)
+
+    with ray_session():
+        from ray import serve
+
+        from justirec.cluster.resources import model_workers
+        from justirec.serving.app import build_app
+
+        workers, hop = model_workers(), serve.deployment(Hop, ray_actor_options={"num_cpus": 0})
+        serve.start(
+            proxy_location="HeadOnly", http_options={"host": "127.0.0.1", "port": args.port}, logging_config=QUIET
+        )
+        serve.run(hop.bind(hop.bind(hop.bind()), True), logging_config=QUIET)
+        each("empty", "/", lambda: slate(1), loads=[1])
+        serve.delete("default")
+        serve.run(serve.deployment(Plain, num_replicas=workers.count).bind(run), logging_config=QUIET)
+        each("plain, 1 item", "/", lambda: slate(1))
+        serve.delete("default")
+        serve.run(build_app(str(run.root), workers, ServeSettings(), None), logging_config=QUIET)
+        each("justify, 20 items", "/v1/justify", lambda: slate(20))
+        each("justify, 1 item", "/v1/justify", lambda: slate(1))
+        each("label, 1 review", "/v1/label", lambda: {"texts": [next(texts)]})
+        if any(name.startswith("expansionnet") for name in run.trained_generators()):
+            each("expand", "/v1/expand", lambda: {"phrases": [next(texts)[:30]]})
+        for _ in range(2):
+            measure("overload", f"{root}/v1/justify", lambda: slate(20), 400, args.seconds)
 
 
 if __name__ == "__main__":

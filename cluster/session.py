@@ -96,6 +96,8 @@ def _private(cpus: int | None) -> Iterator[None]:
         raise RuntimeError("Ray was imported before ray_session(), too early to be kept off the network")
     # Given no token, Ray would write one into the user's home.
     os.environ.update(_PRIVATE, RAY_AUTH_TOKEN=os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32))
+    # Ray gives its workers the lowest priority, so any busy program on the machine would all but stop them.
+    os.environ.setdefault("RAY_worker_niceness", "0")
     import ray
     from ray._private.node import Node
 

@@ -71,7 +71,7 @@ class Bulk:
         slates = [Slate(some[0]["user_id"], [pair["item_id"] for pair in some], **self.options) for some in groups]
         answers = (asdict(answer) for slate in justifier.justify_slates(slates) for answer in slate)
         rows = [pair | answer for pair, answer in zip(pairs, answers, strict=True)]
-        part.file.write_table(pa.Table.from_pylist(rows, schemas.ANSWERS), part.note)
+        part.file.write_table(pa.Table.from_pylist(rows, schemas.ANSWERS).sort_by("row"), part.note)
         return len(rows)
 
     def finish(self) -> None:

@@ -6,13 +6,14 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
+import justirec
 from justirec.config import Workers
 from justirec.evaluation.outputs import ROWS_A_PIECE, Writer, measure
 from justirec.evaluation.report import report
 from justirec.generators.names import GENERATORS
 from justirec.pipelines.stages import on_actors
 from justirec.progress import Stage
-from justirec.run_folder import RunFolder
+from justirec.run_folder import RunFolder, fingerprint
 
 _FILES = {2019: "outputs.parquet", 2018: "outputs-2018.parquet"}
 _SHOWN = ("user_id", "item_id", "summary", "title", "text")
@@ -41,7 +42,9 @@ def evaluate(run: RunFolder, models: Sequence[str], workers: Workers) -> None:
 
 def _write_outputs(run: RunFolder, models: Sequence[str], workers: Workers) -> None:
     """Those of an unchanged model are kept."""
-    notes = {name: run.require(GENERATORS[name].weights_of or name)["fingerprint"] for name in models}
+    notes = {
+        name: fingerprint(justirec.__version__, run.require(GENERATORS[name].weights_of or name)) for name in models
+    }
     stale = [name for name in models if run.shard("outputs", name).read_note() != notes[name]]
     files = [(name, file) for name in stale for file in (run.dataset(GENERATORS[name].dataset) / "test").children()]
     sizes = [len(file.read_table(["voice"])) for _, file in files]

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
@@ -17,7 +18,7 @@ class Overloaded(Exception):
 class Gate:
     def __init__(self, settings: ServeSettings) -> None:
         self.settings, self.inside = settings, 0
-        own = {"namespace": "justirec", "registry": CollectorRegistry()}
+        own: dict[str, Any] = {"namespace": "justirec", "registry": CollectorRegistry()}
         self.registry = own["registry"]
         self.requests = Counter("requests", "Requests to the models.", ["route", "outcome"], **own)
         self.answers = Counter("answers", "Answers given.", ["kind"], **own)

@@ -24,6 +24,13 @@ DEMO = Path(__file__).parent.parent / "demo"
 FAULTS = Path(__file__).parent / "faults"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two test processes, of which only one needs the demo run."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("demo" if "demo_job" in item.fixturenames else "others"))
+
+
 class Shell:
     """Runs the real command, with a home of its own and a mark that finds every process it started."""
 

@@ -32,6 +32,7 @@ EXAMPLES = pa.table(
     }
 )
 PLANNED = EXAMPLES.append_column("plan", [["bbq rib", "pizza", None]])
+NEEDS_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 LEARNING = [name for name, kind in GENERATORS.items() if kind.learns and not kind.weights_of]
 
 
@@ -76,6 +77,18 @@ def test_it_overfits_one_batch_and_writes_it_readably(name):
     model, rows = new(name), PLANNED.slice(2) if name == "gru-lm" else PLANNED
     assert overfit(model, model.inputs(rows), 70, 0.02) < 0.05
     assert [beam[0] for beam in write(model, rows)] == rows["text"].to_pylist()
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_GPU)])
+@pytest.mark.parametrize("name", ["ap-ref2seq", "expansionnet", "acmlm"])
+def test_mixed_precision_gives_nearly_the_same_loss_and_the_device_can_decode(name, device):
+    model = new(name).to(device)
+    batch = {key: tensor.to(device) for key, tensor in model.inputs(PLANNED).items()}
+    with torch.autocast(device, torch.bfloat16):
+        rounded = model(**batch)[0].item()
+        model.train()(**batch)[0].backward()
+    assert rounded == pytest.approx(model.eval()(**batch)[0].item(), rel=0.03)
+    assert all(write(model, PLANNED))
 
 
 def test_acmlm_overfits_one_batch_whatever_the_padding():

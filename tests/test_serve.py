@@ -15,6 +15,7 @@ from dataclasses import asdict
 import httpx
 import psutil
 import pytest
+from browser import check_page
 
 from justirec import Expander, Justifier, Labeller
 
@@ -143,6 +144,11 @@ def test_no_request_that_the_spec_allows_or_forbids_gives_500(server, tmp_path):
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
     assert "Tested: 6" in result.stdout
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+def test_the_page_in_a_browser(server):
+    check_page(f"http://127.0.0.1:{server[2]}", KEY)
 
 
 def replicas(server, name):

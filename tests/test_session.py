@@ -74,7 +74,7 @@ def test_ctrl_c_leaves_no_process_and_an_unfinished_run(shell, demo, tmp_path):
 
 
 def test_ctrl_c_in_training_keeps_the_earlier_model(shell, demo_run, tmp_path):
-    run = shutil.copytree(demo_run, tmp_path / "run")
+    run = shutil.copytree(tmp_path / "here", tmp_path / "run")
     job = shell.start("train", "ref2seq", run, "--preset", "paper")
     assert job.stderr.readline().startswith("ref2seq:")
     assert_ctrl_c_ends_it(job, shell)
@@ -93,7 +93,8 @@ with ray_session():
 """
 
 
-def test_an_address_uses_that_cluster_and_its_gpu(shell, new_shell, demo, demo_run, tmp_path):
+def test_an_address_uses_that_cluster_and_its_gpu(shell, new_shell, demo, cli, tmp_path):
+    cli("label", demo / "reviews.jsonl", "--out", tmp_path / "here", "--shard-chars", 30_000)
     auth = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": "right", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
     env = new_shell().env | auth | {"RAY_OVERRIDE_RESOURCES": '{"GPU": 1}'}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -106,5 +107,7 @@ def test_an_address_uses_that_cluster_and_its_gpu(shell, new_shell, demo, demo_r
         shell(*command, "--workers", 2, **auth)
         assert head.poll() is None
     # Other shards and another number of workers, but the same labels.
-    here, there = (pq.read_table(run / "justifications").drop_columns("score") for run in (demo_run, tmp_path / "run"))
+    here, there = (
+        pq.read_table(run / "justifications").drop_columns("score") for run in (tmp_path / "here", tmp_path / "run")
+    )
     assert here.equals(there)

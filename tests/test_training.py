@@ -30,9 +30,14 @@ def classifier(cli, sentences, tmp_path_factory):
     return folder / "model"
 
 
-def test_a_trained_classifier_labels_a_corpus(classifier, cli, demo_reviews, jsonl, tmp_path):
-    cli("label", jsonl(tmp_path / "r.jsonl", demo_reviews[:100]), "--out", tmp_path / "run", "--classifier", classifier)
-    kept = pq.read_table(tmp_path / "run" / "justifications")["text"].to_pylist()
+@pytest.fixture(scope="module")
+def labelled(classifier, cli, demo):
+    cli("label", demo / "reviews.jsonl", "--out", classifier.parent / "run", "--classifier", classifier)
+    return classifier.parent / "run"
+
+
+def test_a_trained_classifier_labels_a_corpus(labelled):
+    kept = pq.read_table(labelled / "justifications")["text"].to_pylist()
     assert len(kept) > 10
     assert all(TOPIC in text for text in kept)
 
@@ -49,9 +54,9 @@ def test_table_2(sentences, cli, demo, classifier, tmp_path):
     assert min(f1["bow-xgboost"], f1["cnn"], f1["mine"]) > 0.8 > f1["bert-sa:3-epochs"]
 
 
-def test_a_student_follows_its_teacher(classifier, sentences, cli, demo_run, tmp_path):
+def test_a_student_follows_its_teacher(classifier, sentences, cli, labelled, tmp_path):
     options = ["--base", BASE, "--epochs", 5, "--batch-size", 16, "--workers", 1]
-    cli("train", "student", demo_run, "--teacher", classifier, "--out", tmp_path / "student", *options)
+    cli("train", "student", labelled, "--teacher", classifier, "--out", tmp_path / "student", *options)
     student = Labeller.load(classifier=tmp_path / "student")
     kept = np.array(student.score(sentences)) >= student.threshold
     wanted = np.array([TOPIC in text for text in sentences])

@@ -25,8 +25,10 @@ def calibrate(fast: np.ndarray, slow: np.ndarray, threshold: float, agreement: f
     """The band with the fewest EDUs for which, at 95% confidence, `agreement` of all labels are the slow model's."""
     from scipy.stats import binom
 
-    allowed = int(binom.ppf(_RISK, len(fast), 1 - agreement)) - 1 if len(fast) >= SAMPLE else -1
-    if allowed < 0:
+    # Allowing n errors in the sample gives n + 1 bands to choose from, which share the risk. Each has two edges.
+    bands_tried = np.arange(1, len(fast) + 1)
+    allowed = int((bands_tried * binom.cdf(bands_tried, len(fast), 1 - agreement) <= _RISK).sum()) - 1
+    if allowed < 0 or len(fast) < SAMPLE:
         # The sample is the whole corpus, or too small to vouch for so much.
         return 0.0, 1.0
     good, kept, spare = slow >= threshold, fast >= threshold, [threshold] * (allowed + 1)
@@ -44,5 +46,5 @@ class Cascade:
     def score(self, edus: Sequence[str]) -> np.ndarray:
         scores = self.fast.score(edus)
         unsure = np.flatnonzero(in_band(scores, self.band))
-        scores[unsure] = self.slow.score([edus[place] for place in unsure])
+        scores[unsure] = self.slow.score([edus[place] for place in unsure.tolist()])
         return scores

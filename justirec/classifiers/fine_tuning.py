@@ -132,4 +132,4 @@ class EncoderRecipe(BinaryRecipe):
 
 
 def _layers(encoder: nn.Module) -> list[nn.Module]:
-    return list(max((part for part in encoder.modules() if isinstance(part, nn.ModuleList)), key=len))
+    return max((list(part) for part in encoder.modules() if isinstance(part, nn.ModuleList)), key=len)

@@ -58,7 +58,7 @@ class Acmlm(Neural):
     def __init__(self, settings: AcmlmSettings, vocabulary: Vocabulary, bert: Any, pieces: PieceEncoder) -> None:
         super().__init__(settings, vocabulary)
         self.bert, self.head, self.pieces = bert.bert, bert.cls, pieces
-        self.mask = pieces.tokenizer.token_to_id("[MASK]")
+        self.mask = pieces.tokenizer.get_vocab()["[MASK]"]
         width = bert.config.hidden_size
         self.attention = AdditiveAttention(width)
         # Equation 8. The head's first layer on T + W a is a layer on [T; a], and from zero it starts as BERT's own.

@@ -1,6 +1,7 @@
 """AP-Ref2Seq (2019, section 3.2): Ref2Seq, told which fine-grained aspect to write about."""
 
 from collections import defaultdict
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -8,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from justirec.aspects.inflection import singular
+from justirec.generators.generator import Prompts
 from justirec.generators.layers import Memory
 from justirec.generators.ref2seq import Ref2Seq, Ref2SeqSettings
 from justirec.text.vocabulary import PAD, Vocabulary, lower_tokens
@@ -43,6 +45,11 @@ class ApRef2Seq(Ref2Seq):
             plans = [aspects[draw % len(aspects)] if aspects else None for aspects, draw in each]
         return super().inputs(rows) | {"plan": torch.tensor([self._plan(aspect or "") for aspect in plans])}
 
+    def write(self, prompts: Prompts) -> list[list[str]]:
+        """Candidates that name the planned aspect come first."""
+        beams = zip(prompts.rows["plan"].to_pylist(), super().write(prompts), strict=True)
+        return [sorted(beam, key=partial(_lacks, plan or "")) for plan, beam in beams]
+
     def _plan(self, aspect: str) -> list[list[int]]:
         words = [*reversed(lower_tokens(aspect)), *[""] * _WORDS][:_WORDS]
         return [[*self._forms.get(singular(word), ()), *[PAD] * _FORMS][:_FORMS] for word in words]
@@ -59,3 +66,8 @@ class ApRef2Seq(Ref2Seq):
         # Ours, after the 2018 paper's equation 14: a vector alone cannot name a rare aspect's words.
         bias = _BIAS_SCALE * gates[..., 1:].repeat_interleave(_FORMS, -1) * (ids[wanted] != PAD)
         return logits.scatter_add_(-1, ids[wanted], bias.to(logits.dtype))
+
+
+def _lacks(aspect: str, sentence: str) -> bool:
+    wanted, written = (" ".join(["", *map(singular, lower_tokens(text)), ""]) for text in (aspect, sentence))
+    return wanted not in written

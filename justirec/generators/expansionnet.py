@@ -66,7 +66,7 @@ class ExpansionNet(SequenceModel):
         ),
         "small": (
             ExpansionSettings(width=96, attribute_width=32),
-            Schedule(epochs=6, batch_size=32, learning_rate=6e-3, patience=2, example_budget=50_000),
+            Schedule(epochs=6, batch_size=32, learning_rate=6e-3, patience=2, example_budget=40_000),
         ),
     }
     # Sorted digests of the known ids, and which words each aspect has.
@@ -81,7 +81,7 @@ class ExpansionNet(SequenceModel):
         self.embedding = nn.Sequential(nn.Embedding(len(vocabulary), width, PAD), nn.Dropout(settings.dropout))
         self.dropout = nn.Dropout(settings.dropout)
         self.decoder = nn.GRU(width, width, layers, batch_first=True)
-        self.attention = nn.ModuleDict({name: AdditiveAttention(width) for name in self.phrases})
+        self.attention: Any = nn.ModuleDict({name: AdditiveAttention(width) for name in self.phrases})
         self.register_buffer("user_digests", torch.zeros(settings.users, dtype=torch.int64))
         self.register_buffer("item_digests", torch.zeros(settings.items, dtype=torch.int64))
         if self.phrases:
@@ -97,7 +97,7 @@ class ExpansionNet(SequenceModel):
             )
             self.register_buffer("aspect_words", torch.zeros(len(vocabulary), aspects))
         contexts = width * len(self.phrases) + settings.attribute_width * settings.attributes
-        self.output = word_predictor(width + contexts, width, 0, len(vocabulary))
+        self.output: Any = word_predictor(width + contexts, width, 0, len(vocabulary))
 
     @classmethod
     def columns(cls, settings: Any) -> list[str]:

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from justirec.text.vocabulary import PAD, START
+
 
 class Memory(NamedTuple):
     """What attention looks at: [batch, positions, ...]."""
@@ -56,4 +58,7 @@ def advance(gru: nn.GRU, vectors: Tensor, state: Tensor) -> tuple[Tensor, Tensor
 
 def word_predictor(inputs: int, width: int, dropout: float, words: int) -> nn.Sequential:
     """Equation 6 (2019) or 13 (2018), with a second linear layer: under a final tanh no word could be likely."""
-    return nn.Sequential(nn.Linear(inputs, width), nn.Tanh(), nn.Dropout(dropout), nn.Linear(width, words))
+    logits = nn.Linear(width, words)
+    # The vocabulary is commonest first, so starting from Zipf's law saves the steps that would only learn that.
+    logits.bias.data = -torch.arange(2.0, words + 2).log().index_fill(0, torch.tensor([PAD, START]), 12)
+    return nn.Sequential(nn.Linear(inputs, width), nn.Tanh(), nn.Dropout(dropout), logits)

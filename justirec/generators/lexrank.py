@@ -21,7 +21,7 @@ class LexRank(Generator):
 
 @lru_cache(256)
 def _most_central(texts: tuple[str, ...]) -> list[str]:
-    order = np.argsort(-centrality(texts), kind="stable") if texts else []
+    order = np.argsort(-centrality(texts), kind="stable").tolist() if texts else []
     return [as_sentence(texts[place]) for place in order[:_CANDIDATES]]
 
 

@@ -46,5 +46,5 @@ def expand(generator: Generator, prompts: Sequence[Row]) -> list[str]:
 
 
 def _prompts(prompts: Sequence[Row], places: list[int], top_k: int = 0) -> Prompts:
-    rows = [{"summary": prompts[place].get("plan")} | prompts[place] for place in places]
+    rows: list[Row] = [{"summary": prompts[place].get("plan")} | prompts[place] for place in places]
     return Prompts(pa.Table.from_pylist(rows, _SCHEMA), lambda row: rows[row]["texts"], top_k)

@@ -62,7 +62,7 @@ class Ref2Seq(SequenceModel):
         "small": (
             Ref2SeqSettings(width=96, encoder_dropout=0.2, decoder_dropout=0.1),
             Schedule(
-                epochs=10, batch_size=128, learning_rate=5e-3, patience=3, example_budget=200_000, fewest_steps=120
+                epochs=10, batch_size=128, learning_rate=5e-3, patience=3, example_budget=130_000, fewest_steps=120
             ),
         ),
     }
@@ -135,6 +135,6 @@ class ReviewRef2Seq(Ref2Seq):
     """For whole reviews, which are cut to their first 50 words."""
 
     presets: ClassVar = {
-        preset: (settings.but(max_tokens=50), schedule.but(example_budget=schedule.example_budget and 30_000))
+        preset: (settings.but(max_tokens=50), schedule.but(example_budget=schedule.example_budget and 20_000))
         for preset, (settings, schedule) in Ref2Seq.presets.items()
     }

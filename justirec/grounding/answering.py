@@ -18,7 +18,7 @@ from justirec.text.voices import letters
 
 _ASPECTS_TRIED, _SECOND_ASPECTS_TRIED, _MOST_CLAIMS = 20, 12, 4
 # The first aspect is anchored on the item, so a second may follow the user much more.
-_PERSONAL_SECOND = 20
+_PERSONAL_SECOND = 10
 
 
 @dataclass(frozen=True)

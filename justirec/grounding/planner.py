@@ -13,9 +13,9 @@ _MOST_CONSIDERED = 40
 @dataclass(frozen=True)
 class Weights:
     # A user's interests start out as everyone's, with the weight of this many mentions.
-    prior_mentions: float = 60
+    prior_mentions: float = 20
     # How much an aspect that sets the item apart counts against one that every item is praised for.
-    distinctiveness: float = 0.5
+    distinctiveness: float = 0.3
     # What is left of an aspect's weight each time that the slate has used it.
     repeat_discount: float = 0.3
 

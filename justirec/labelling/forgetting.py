@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from justirec.errors import JustirecError
 from justirec.labelling.draft import abandon
 from justirec.labelling.forgotten import Forgotten
+from justirec.model_folder import WEIGHTS
 from justirec.run_folder import RunFolder
 
 # These quote reviews, and can be built again.
@@ -31,7 +32,7 @@ def begin_forgetting(run: RunFolder, users: Sequence[str], reviews: Sequence[str
     with run.editing() as manifest:
         manifest["forgotten"] = (earlier | forgotten).stored()
         for name, record in manifest["stages"].items() if len(found) else ():
-            if run.model(name).exists():
+            if (run.model(name) / WEIGHTS).exists():
                 record["saw_forgotten"] = True
     if len(found):
         unfinished = [folder for folder in (run / "models").children(hidden=True) if folder.name.startswith(".")]

@@ -19,7 +19,9 @@ class Step:
     def __init__(self, model: nn.Module, schedule: Schedule, steps: int) -> None:
         self.schedule, self.steps, self.workers = schedule, steps, place()[1]
         self.model = (
-            nn.parallel.DistributedDataParallel(model, gradient_as_bucket_view=True) if self.workers > 1 else model
+            nn.parallel.DistributedDataParallel(model, gradient_as_bucket_view=True, forward_sync_buffers=False)
+            if self.workers > 1
+            else model
         )
         self.weights = [weight for weight in model.parameters() if weight.requires_grad]
         self.device = self.weights[0].device
