@@ -18,7 +18,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-os.environ["HF_HUB_OFFLINE"] = "1"
+# The models are tiny, and a second thread would only spin while the other test process has its core.
+os.environ.update(HF_HUB_OFFLINE="1", OMP_NUM_THREADS="1")
 
 DEMO = Path(__file__).parent.parent / "demo"
 FAULTS = Path(__file__).parent / "faults"

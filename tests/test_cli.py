@@ -25,7 +25,7 @@ def test_a_bad_input_file(shell, tmp_path, content, cause):
 
 def test_a_corpus_too_small_to_train_on_still_answers_with_quotes(shell, demo_reviews, jsonl, tmp_path):
     reviews = jsonl(tmp_path / "reviews.jsonl", [{"text": "..."}, {"stars": 5}, *demo_reviews[:8]])
-    result = shell.attempt("run", reviews, "--out", tmp_path / "run", "--shard-chars", 1)
+    result = shell.attempt("run", reviews, "--out", tmp_path / "run", "--shard-chars", 1, "--cpus", 1)
     assert result.returncode == 1
     (line,) = (line for line in result.stderr.splitlines() if not line.startswith(("score:", "tag:")))
     assert "too small to train on" in line

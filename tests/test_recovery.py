@@ -14,6 +14,7 @@ from justirec import Justifier, JustirecError
 
 TABLES = ("reviews", "rejects", "segments", "scores", "justifications", "mentions", "aspects.parquet")
 SHARDS = ["--shard-chars", 4000]
+ALONE = [*SHARDS, "--workers", 1]
 
 
 def assert_same(run, other):
@@ -39,7 +40,7 @@ def reviews(demo_reviews, jsonl, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def uninterrupted(reviews, cli):
-    cli("label", reviews, "--out", reviews.parent / "run", *SHARDS, "--workers", 1)
+    cli("label", reviews, "--out", reviews.parent / "run", *ALONE)
     return reviews.parent / "run"
 
 
@@ -60,7 +61,7 @@ def test_a_killed_actor_loses_nothing(reviews, uninterrupted, cli, gate, tmp_pat
 def test_a_killed_driver_loses_nothing(reviews, uninterrupted, shell, cli, gate, tmp_path):
     run = tmp_path / "run"
     gate.touch()
-    job = shell.start("label", reviews, "--out", run, *SHARDS)
+    job = shell.start("label", reviews, "--out", run, *ALONE)
     waiting_at(gate)
     job.kill()
     job.communicate(timeout=60)
@@ -70,7 +71,7 @@ def test_a_killed_driver_loses_nothing(reviews, uninterrupted, shell, cli, gate,
         Justifier.load(run)
     finished = {file: file.stat().st_mtime_ns for file in (run / "scores").glob("*.parquet")}
     assert 0 < len(finished) < len(list((uninterrupted / "scores").iterdir()))
-    cli("label", reviews, "--out", run, *SHARDS)
+    cli("label", reviews, "--out", run, *ALONE)
     assert {file: file.stat().st_mtime_ns for file in finished} == finished
     assert_same(run, uninterrupted)
 
@@ -83,19 +84,19 @@ def test_a_full_disk_is_named_and_loses_nothing(reviews, uninterrupted, shell, c
     if not shutil.which("unshare") or subprocess.run([*small_disk, "true"]).returncode:
         pytest.skip("needs mount namespaces")
     run.rmdir()
-    result = shell.attempt("label", reviews, "--out", disk, *SHARDS, prefix=small_disk)
+    result = shell.attempt("label", reviews, "--out", disk, *ALONE, prefix=small_disk)
     assert result.returncode == 1
     assert "No space left" in result.stderr.splitlines()[-1]
     assert "Traceback" not in result.stderr
     assert list(run.rglob("*.parquet"))
-    cli("label", reviews, "--out", run, *SHARDS)
+    cli("label", reviews, "--out", run, *ALONE)
     assert_same(run, uninterrupted)
 
 
 def test_rows_that_crash_a_worker_are_set_aside(cli, demo_reviews, jsonl, tmp_path):
     poison = [{"review_id": word, "text": f"The {word} soup is great."} for word in ("crashword", "raiseword")]
     reviews = jsonl(tmp_path / "reviews.jsonl", [poison[0], *demo_reviews[:30], poison[1]])
-    assert "crashed the models 2" in cli("label", reviews, "--out", tmp_path / "run", *SHARDS)
+    assert "crashed the models 2" in cli("label", reviews, "--out", tmp_path / "run", *ALONE)
     rejects, kept = (pq.read_table(tmp_path / "run" / table).to_pylist() for table in ("rejects", "reviews"))
     assert [row["text"] in reject["raw"] for row, reject in zip(poison, rejects, strict=True)] == [True, True]
     assert [row["review_id"] for row in kept] == [row["review_id"] for row in demo_reviews[:30]]

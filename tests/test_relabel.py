@@ -38,6 +38,12 @@ def everything(run):
 
 
 @pytest.fixture
+def cli(cli):
+    """One worker starts sooner than two."""
+    return lambda *arguments: cli(*arguments, "--workers", 1)
+
+
+@pytest.fixture
 def run(demo_run, tmp_path):
     return shutil.copytree(demo_run, tmp_path / "run")
 

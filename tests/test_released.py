@@ -25,7 +25,7 @@ def test_it_answers(run):
 
 def test_it_is_evaluated_and_forgets_without_its_input_files(run, cli):
     before = json.loads((run / "metrics.json").read_text())["models"]["ref2seq"]
-    cli("evaluate", run)
+    cli("evaluate", run, "--workers", 1)
     after = json.loads((run / "metrics.json").read_text())["models"]["ref2seq"]
     assert {name: after[name] for name in before} == pytest.approx(before, rel=0.02)
     kept = [
@@ -33,7 +33,7 @@ def test_it_is_evaluated_and_forgets_without_its_input_files(run, cli):
         for row in pq.read_table(run / "justifications").to_pylist()
         if row["user_id"] != "u078"
     ]
-    cli("forget", run, "--user", "u078")
+    cli("forget", run, "--user", "u078", "--workers", 1)
     assert [
         (row["review_id"], row["start"], row["score"]) for row in pq.read_table(run / "justifications").to_pylist()
     ] == kept

@@ -66,7 +66,7 @@ def assert_ctrl_c_ends_it(job, shell):
 
 
 def test_ctrl_c_leaves_no_process_and_an_unfinished_run(shell, demo, tmp_path):
-    job = shell.start("label", demo / "reviews.jsonl", "--out", tmp_path / "run")
+    job = shell.start("label", demo / "reviews.jsonl", "--out", tmp_path / "run", "--cpus", 1)
     while not (tmp_path / "run" / "reviews").exists() and job.poll() is None:
         time.sleep(0.05)
     assert_ctrl_c_ends_it(job, shell)
@@ -74,8 +74,8 @@ def test_ctrl_c_leaves_no_process_and_an_unfinished_run(shell, demo, tmp_path):
 
 
 def test_ctrl_c_in_training_keeps_the_earlier_model(shell, demo_run, tmp_path):
-    run = shutil.copytree(tmp_path / "here", tmp_path / "run")
-    job = shell.start("train", "ref2seq", run, "--preset", "paper")
+    run = shutil.copytree(demo_run, tmp_path / "run")
+    job = shell.start("train", "ref2seq", run, "--preset", "paper", "--cpus", 1)
     assert job.stderr.readline().startswith("ref2seq:")
     assert_ctrl_c_ends_it(job, shell)
     for file in ("manifest.json", "models/ref2seq/model.safetensors"):
@@ -94,7 +94,7 @@ with ray_session():
 
 
 def test_an_address_uses_that_cluster_and_its_gpu(shell, new_shell, demo, cli, tmp_path):
-    cli("label", demo / "reviews.jsonl", "--out", tmp_path / "here", "--shard-chars", 30_000)
+    cli("label", demo / "reviews.jsonl", "--out", tmp_path / "here", "--shard-chars", 30_000, "--workers", 1)
     auth = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": "right", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
     env = new_shell().env | auth | {"RAY_OVERRIDE_RESOURCES": '{"GPU": 1}'}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
