@@ -42,16 +42,17 @@ def test_a_trained_classifier_labels_a_corpus(labelled):
     assert all(TOPIC in text for text in kept)
 
 
-def test_table_2(sentences, cli, demo, classifier, tmp_path):
+def test_table_2(sentences, cli, demo_reviews, jsonl, tmp_path):
+    reviews = jsonl(tmp_path / "reviews.jsonl", [*demo_reviews, *[{"text": "Awful.", "stars": 1}] * 10])
     files = []
     for number, part in enumerate(("labels", "dev", "test")):
         (tmp_path / part).write_text("".join(f"{text}\t{TOPIC in text}\n" for text in sentences[number::3]))
         files += [f"--{part}", tmp_path / part]
     options = ["--out", tmp_path / "out", "--seeds", 1, "--base", BASE, "--rated", 20, "--workers", 1]
-    table = cli("compare", demo / "reviews.jsonl", *files, *options, "--classifier", f"mine={classifier}")
+    table = cli("compare", reviews, *files, *options, "--classifier", "mine=fast")
     f1 = {cells[1].strip(): float(cells[3]) for cells in (line.split("|") for line in table.splitlines()[2:])}
     assert list(f1) == ["bow-xgboost", "cnn", "lstm-maxpool", "bert", "bert-sa:1-epoch", "bert-sa:3-epochs", "mine"]
-    assert min(f1["bow-xgboost"], f1["cnn"], f1["mine"]) > 0.8 > f1["bert-sa:3-epochs"]
+    assert min(f1["bow-xgboost"], f1["cnn"]) > 0.8 > max(f1["bert-sa:3-epochs"], f1["mine"])
 
 
 def test_a_student_follows_its_teacher(classifier, sentences, cli, labelled, tmp_path):
