@@ -98,6 +98,8 @@ def _private(cpus: int | None) -> Iterator[None]:
     os.environ.update(_PRIVATE, RAY_AUTH_TOKEN=os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32))
     # Ray gives its workers the lowest priority, so any busy program on the machine would all but stop them.
     os.environ.setdefault("RAY_worker_niceness", "0")
+    # Ray prints a warning at four times this many workers, which by default a single CPU reaches in ordinary work.
+    os.environ.setdefault("RAY_worker_maximum_startup_concurrency", str(max(8, os.cpu_count() or 1)))
     import ray
     from ray._private.node import Node
 
