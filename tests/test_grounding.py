@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 
 from justirec import Justifier, JustirecError, schemas
+from justirec.aspects.lexicon import LEXICON
 from justirec.aspects.tagger import AspectTagger
 from justirec.grounding.answering import Slate, supported
 from justirec.grounding.claims import claims
@@ -29,6 +30,7 @@ def justifier(labeller, tmp_path):
         run = RunFolder.to_write(tmp_path)
         for name, table in zip(("justifications", "mentions"), tables, strict=True):
             run.shard(name, "all").write_table(table)
+        (run / "aspects.parquet").write_table(LEXICON.empty_table())
         run.finish("label", "test")
         return Justifier.load(tmp_path)
 

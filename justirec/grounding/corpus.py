@@ -105,7 +105,12 @@ class Corpus:
         justifications, mentions = tables
         praising = mentions.filter(pc.field("polarity") > 0)
         self.praise, self.interests = _voices_by_aspect(praising), _voices_by_aspect(mentions)
-        self.opinions = frozenset(pc.unique(praising["opinion"]).drop_null().to_pylist())
+        # A mention keeps one opinion, so the second of "warm and hearty" may be only in the lexicon.
+        listed = pc.list_flatten((run / "aspects.parquet").read_table(["opinions"])["opinions"])
+        listed = pc.struct_field(listed, "word").filter(pc.greater(pc.struct_field(listed, "polarity"), 0))
+        self.opinions = frozenset(
+            word for some in (praising["opinion"], listed) for word in pc.unique(some).to_pylist()
+        )
         # Taking rows from a table of many chunks would join them anew for each request.
         justifications, mentions = (
             _wide(t).combine_chunks() for t in (justifications, mentions.drop_columns("opinion"))
