@@ -62,7 +62,6 @@ class Item:
     def __init__(self, justifications: pa.Table, mentions: pa.Table) -> None:
         praise, complaints = (_voices_by_aspect(mentions.filter(pc.equal(mentions["polarity"], s))) for s in (1, -1))
         self.support = {aspect: Support(praise[aspect], complaints[aspect]) for aspect in praise | complaints}
-        self.mentioned = _voices_by_aspect(mentions)
         self.texts = justifications["text"]
         self.references = references(self.texts.to_pylist())
         citable = pc.greater_equal(justifications["rating"], _WORST_RATING_TO_CITE).fill_null(True)
