@@ -23,6 +23,8 @@ import torch
 from torch import distributed
 from torch.nn import functional as F
 
+from justirec.generators import recurrent
+from justirec.generators.decoding import pick
 from justirec.generators.generator import Prompts
 from justirec.generators.names import GENERATORS
 from justirec.generators.neural import Facts
@@ -89,7 +91,8 @@ def plain_ref2seq(model, targets, **references):
 
 
 def plain_expansionnet(model, targets, **inputs):
-    memories, importance, state = model._encode(**inputs)
+    with patch.object(recurrent, "_packed", recurrent.with_torch):
+        memories, importance, state = model._encode(**inputs)
     vectors = model.embedding(targets[:, :-1])
     features, _ = model.decoder(vectors, state.transpose(0, 1).contiguous())
     return model._logits(vectors, model.dropout(features), memories, importance, ...), targets[:, 1:]
@@ -97,7 +100,23 @@ def plain_expansionnet(model, targets, **inputs):
 
 def plain_acmlm(model, ids, masked, conditions):
     ids, masked = (F.pad(tensor, (0, model.settings.max_tokens - ids.shape[1])) for tensor in (ids, masked))
-    return model.logits(ids.masked_fill(masked, model.mask), torch.ones_like(masked), conditions), ids * masked
+    return every_logit(model, ids.masked_fill(masked, model.mask), conditions), ids * masked
+
+
+def every_logit(model, ids, conditions):
+    states = model.bert(input_ids=ids, attention_mask=ids != 0).last_hidden_state
+    memory = model.remember(model.bert.embeddings.word_embeddings(conditions), conditions)
+    return model.head(states + model.mix(model.attention(states, memory)))
+
+
+def plain_sampler(model, ids, places, chances, conditions):
+    for step, (place, chance) in enumerate(zip(places[0], chances.unbind(1), strict=True)):
+        ids[0, place] = model.mask
+        logits = every_logit(model, ids, conditions)[:, place] / model.settings.temperature
+        logits = logits.masked_fill(~model.writable, -torch.inf)
+        top = logits.topk(model.settings.top_k)
+        ids[0, place] = pick(logits, chance) if step < ids.shape[1] - 2 else top.indices[0, pick(top.values, chance)]
+    return ids
 
 
 def plain_training(model, forward):
@@ -156,12 +175,7 @@ def main():
                 [[["The soup here is rich and very tasty"]] * len(same)],
             )
             ours = rate(decoding(model), iter([same[:1], same[:32]]), seconds)
-            every = model.logits
-            with patch.object(
-                model,
-                "logits",
-                lambda ids, wanted, conditions, every=every: every(ids, ids != 0, conditions)[wanted[0]],
-            ):
+            with patch.object(type(model), "sample", plain_sampler):
                 show("acmlm sampling", ours, rate(decoding(model), batches(same, 1), seconds / 2))
         ours = rate(our_training(model, schedule), batches(rows, size), seconds)
         show(f"{name} training", ours, rate(plain_training(model, plain[name]), batches(unsorted, size), seconds))

@@ -7,10 +7,12 @@ import pyarrow as pa
 import pytest
 import torch
 
+from justirec.generators.decoding import pick
 from justirec.generators.generator import Prompts, load_generator
 from justirec.generators.lexrank import centrality
 from justirec.generators.names import GENERATORS
 from justirec.generators.neural import Facts
+from justirec.generators.recurrent import run_gru, with_torch
 from justirec.model_folder import BUNDLED
 from justirec.run_folder import RunFolder
 from justirec.text.vocabulary import UNKNOWN, Vocabulary, count_spellings
@@ -155,3 +157,41 @@ def test_lexrank_equals_its_definition():
 def test_rare_words_are_unknown():
     vocabulary = Vocabulary.build(Counter({"soup": 4, "Soup": 2, "gruel": 5}), 6, 100)
     assert vocabulary.encode("SOUP gruel") == [4, UNKNOWN]
+
+
+@pytest.mark.parametrize("both_ways", [False, True])
+def test_our_gru_has_torchs_states_and_gradients(both_ways):
+    torch.manual_seed(0)
+    gru, lengths = torch.nn.GRU(5, 7, 2, batch_first=True, bidirectional=both_ways), torch.tensor([2, 6, 1, 6, 4])
+    vectors, first = torch.randn(5, 8, 5).requires_grad_(), torch.randn(5, 2 + 2 * both_ways, 7).requires_grad_()
+
+    def results(run):
+        states, last = run(gru, vectors, lengths, first)
+        loss = (states.cumsum(1) ** 2).sum() + last.cumsum(0).sin().sum()
+        return states, last, *torch.autograd.grad(loss, [vectors, first, *gru.parameters()])
+
+    torch.testing.assert_close(results(run_gru), results(with_torch), rtol=1e-4, atol=1e-4)
+
+
+def test_acmlm_equals_transformers_bert_with_no_step_skipped():
+    model = new("acmlm")
+    overfit(model, batch := model.inputs(EXAMPLES), 20, 0.003)
+    ids, masked, conditions = batch.values()
+
+    def logits(ids, wanted, conditions):
+        states = model.bert(input_ids=ids.masked_fill(wanted, model.mask), attention_mask=ids != 0).last_hidden_state
+        memory = model.remember(model.bert.embeddings.word_embeddings(conditions), conditions)
+        return model.logits(states[wanted], memory.of(wanted.nonzero()[:, 0]))
+
+    loss = torch.nn.functional.cross_entropy(logits(ids, masked, conditions), ids[masked], reduction="sum")
+    assert model(**batch)[0].item() == pytest.approx(loss.item(), rel=1e-4)
+
+    ids, places, chances = ids[:, :6].clone(), torch.randint(1, 5, (3, 40)), torch.rand(3, 40)
+    with torch.no_grad():
+        sampled = model.sample(ids.clone(), places, chances, conditions)
+        for step in range(40):
+            wanted = torch.nn.functional.one_hot(places[:, step], 6).bool()
+            own = (logits(ids, wanted, conditions) / 0.5).masked_fill(~model.writable, -torch.inf)
+            top, chance = own.topk(5), chances[:, step]
+            ids[wanted] = pick(own, chance) if step < 4 else top.indices[range(3), pick(top.values, chance)]
+    assert sampled.tolist() == ids.tolist()

@@ -11,12 +11,13 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from justirec.classifiers import packed_bert, probe
+from justirec import packed_bert
+from justirec.classifiers import probe
 from justirec.classifiers.encoding import Encoded, encode
-from justirec.classifiers.packed_bert import PackedBert, Runs
 from justirec.errors import JustirecError
 from justirec.hardware import best_device, best_dtype
 from justirec.model_folder import CONFIG, TOKENIZER, WEIGHTS, find_model, loading, stored_threshold
+from justirec.packed_bert import PackedBert, Runs
 from justirec.pretrained import load_pretrained
 from justirec.storage import Location
 from justirec.text.budget import Budget
@@ -47,7 +48,8 @@ class Classifier:
             network: Callable[[Tensor, Runs], Tensor]
             fitted_probe = config.get("justification_probe")
             if packed_bert.supports(config) and not fitted_probe:
-                network = PackedBert(config, load_file(folder / WEIGHTS), device, dtype)
+                weights = load_file(folder / WEIGHTS).items()
+                network = PackedBert(config, [(key, one.to(device, dtype)) for key, one in weights]).classify
             else:
                 model = load_pretrained("AutoModelForSequenceClassification", str(folder), dtype=dtype)
                 network = partial(_run_by_run, model.to(device).eval(), fitted_probe)

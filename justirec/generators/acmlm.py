@@ -16,11 +16,12 @@ from justirec.config import Schedule, Settings
 from justirec.errors import JustirecError
 from justirec.generators.decoding import pick
 from justirec.generators.generator import Prompts
-from justirec.generators.layers import AdditiveAttention
+from justirec.generators.layers import AdditiveAttention, Memory
 from justirec.generators.neural import Facts, Neural
 from justirec.generators.retrieval import draw
 from justirec.learning.recipe import padded
 from justirec.model_folder import TOKENIZER
+from justirec.packed_bert import PackedBert, supports
 from justirec.pretrained import load_pretrained
 from justirec.storage import Location
 from justirec.text.vocabulary import Vocabulary, lower_tokens
@@ -75,7 +76,7 @@ class Acmlm(Neural):
     @classmethod
     def new(cls, settings: Any, facts: Facts) -> Self:
         bert = load_pretrained("AutoModelForMaskedLM", settings.base, dtype=torch.float32)
-        if bert.config.model_type != "bert":
+        if not supports(bert.config.to_dict()):
             raise JustirecError(f"acmlm needs a BERT as its --base, which {settings.base} is not")
         pieces = PieceEncoder.of(load_pretrained("AutoTokenizer", settings.base).backend_tokenizer.to_str().encode())
         return cls(settings.but(bert=bert.config.to_diff_dict()), facts.vocabulary, bert, pieces)
@@ -106,17 +107,29 @@ class Acmlm(Neural):
         return {"ids": ids, "masked": masked, "conditions": self._conditions(rows)}
 
     def forward(self, ids: Tensor, masked: Tensor, conditions: Tensor) -> tuple[Tensor, Tensor]:
-        logits = self.logits(ids.masked_fill(masked, self.mask), masked, conditions)
-        return F.cross_entropy(logits.float(), ids[masked], reduction="sum"), masked.sum()
+        lengths, order = (ids != 0).sum(1).sort(stable=True)
+        ids, masked, conditions = ids[order], masked[order], conditions[order]
+        real, (sizes, counts) = ids != 0, lengths.unique_consecutive(return_counts=True)
+        # One lookup, since the gradient of each is as large as the whole table.
+        shown = ids.masked_fill(masked, self.mask)[real]
+        vectors = self.bert.embeddings.word_embeddings(torch.cat([shown, conditions.flatten()]))
+        words, aspects = vectors.split([len(shown), conditions.numel()])
+        states = self._encoder().encode(words, list(zip(counts.tolist(), sizes.tolist(), strict=True)), masked[real])
+        memory = self.remember(aspects.unflatten(0, conditions.shape), conditions).of(masked.nonzero()[:, 0])
+        return F.cross_entropy(self.logits(states, memory).float(), ids[masked], reduction="sum"), masked.sum()
 
-    def logits(self, ids: Tensor, wanted: Tensor, conditions: Tensor) -> Tensor:
-        """Only at the wanted positions: the output layer is as large as a quarter of BERT-base."""
-        states = self.bert(input_ids=ids, attention_mask=ids != 0).last_hidden_state[wanted]  # [wanted, width]
-        present = conditions != 0  # [batch, aspects, pieces]
-        vectors = self.bert.embeddings.word_embeddings(conditions) * present[..., None]
-        aspects = vectors.sum(2) / present.sum(2, keepdim=True).clamp(min=1)
-        memory = self.attention.remember(aspects, present.any(2).sum(1)).of(wanted.nonzero()[:, 0])
-        return self.head(states + self.mix(self.attention(states[:, None], memory)[:, 0]))  # equations 7 and 8
+    def remember(self, vectors: Tensor, conditions: Tensor) -> Memory:
+        """An aspect is the mean of its pieces' `vectors` [batch, aspects, pieces, width]."""
+        present = conditions != 0
+        aspects = (vectors * present[..., None]).sum(2) / present.sum(2, keepdim=True).clamp(min=1)
+        return self.attention.remember(aspects, present.any(2).sum(1))
+
+    def logits(self, states: Tensor, memory: Memory) -> Tensor:
+        """Equations 7 and 8, for the masked positions alone: the output layer is a quarter of BERT-base."""
+        return self.head(states + self.mix(self.attention(states[:, None], memory)[:, 0]))
+
+    def _encoder(self) -> PackedBert:
+        return PackedBert(self.settings.bert, self.bert.named_parameters(), self.training)
 
     @torch.inference_mode()
     def write(self, prompts: Prompts) -> list[list[str]]:
@@ -149,13 +162,7 @@ class Acmlm(Neural):
         # Position 0 is the opening marker, which no word is read from.
         places = torch.tensor(np.array([r.choice(own or [0], steps) for r, own in zip(randoms, free, strict=True)]))
         chances = torch.tensor(np.array([random.random(steps) for random in randoms]), device=self.device)
-        for step in range(steps):
-            wanted = F.one_hot(places[:, step], ids.shape[1]).bool().to(self.device)
-            logits = self.logits(ids.masked_fill(wanted, self.mask), wanted, conditions).float()
-            logits = logits.div_(settings.temperature).masked_fill_(~self.writable, -torch.inf)
-            everything = torch.arange(logits.shape[1], device=self.device).expand_as(logits)
-            choices = (logits, everything) if step < length else logits.topk(settings.top_k)
-            ids[wanted] = pick(choices[0], choices[1], chances[:, step])
+        ids = self.sample(ids, places.to(self.device), chances, conditions)
         return [
             [
                 self.spellings[row[at]] if len(pieces) == 1 else word
@@ -163,6 +170,35 @@ class Acmlm(Neural):
             ]
             for row, own, words in zip(ids.tolist(), firsts, templates, strict=True)
         ]
+
+    def sample(self, ids: Tensor, places: Tensor, chances: Tensor, conditions: Tensor) -> Tensor:
+        """Each step draws each row's piece at `places` [rows, steps] anew.
+
+        Most draws change nothing. So a place's top k are kept until another piece of its row changes, and BERT sees
+        only the rows that have none.
+        """
+        settings, encoder, embed = self.settings, self._encoder(), self.bert.embeddings.word_embeddings
+        memory, rows = self.remember(embed(conditions), conditions), torch.arange(len(ids), device=self.device)
+        kept = torch.zeros_like(ids, dtype=torch.bool)
+        top_logits = chances.new_zeros(*ids.shape, settings.top_k, dtype=torch.float32)
+        top_pieces = torch.zeros_like(top_logits, dtype=torch.int64)
+        for step, place in enumerate(places.unbind(1)):
+            from_all = step < ids.shape[1] - 2
+            asked = rows if from_all else rows[~kept[rows, place]]
+            if len(asked):
+                wanted = F.one_hot(place[asked], ids.shape[1]).bool().flatten()
+                words = embed(ids[asked].flatten().masked_fill(wanted, self.mask))
+                states = encoder.encode(words, [(len(asked), ids.shape[1])], wanted, one_each=True)
+                logits = self.logits(states, memory.of(asked)).float().div_(settings.temperature)
+                logits.masked_fill_(~self.writable, -torch.inf)
+                top_logits[asked, place[asked]], top_pieces[asked, place[asked]] = logits.topk(settings.top_k)
+            if from_all:
+                drawn = pick(logits, chances[:, step])
+            else:
+                drawn = top_pieces[rows, place, pick(top_logits[rows, place], chances[:, step])]
+            kept[drawn != ids[rows, place]] = False
+            ids[rows, place], kept[rows, place] = drawn, True
+        return ids
 
     def _words(self, text: str) -> list[tuple[str, list[int]]]:
         """The words that fit, each with its pieces. The final stop tells BERT that the sentence is complete."""

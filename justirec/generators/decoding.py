@@ -75,7 +75,7 @@ def sample(step: Step, state: Tensor, k: int, chances: Tensor) -> list[list[int]
     for position in range(max_length):
         logits, state = step(rows, last, state)
         gains, words = _best_words(logits.float(), k, position, max_length)
-        last = pick(gains[:, 0], words[:, 0], chances[rows, position])[:, None]
+        last = words[:, 0].gather(1, pick(gains[:, 0], chances[rows, position])[:, None])
         tokens[rows, position] = last[:, 0]
         going = last[:, 0] != END
         if not going.all():
@@ -85,10 +85,10 @@ def sample(step: Step, state: Tensor, k: int, chances: Tensor) -> list[list[int]
     return [words[: words.index(END)] for words in tokens.tolist()]
 
 
-def pick(logits: Tensor, choices: Tensor, chances: Tensor) -> Tensor:
-    """Per row, one of its choices, by its probability and a number from 0 to 1."""
+def pick(logits: Tensor, chances: Tensor) -> Tensor:
+    """Per row, the place of one of its logits, by its probability and a number from 0 to 1."""
     running = logits.double().softmax(1).cumsum(1)
-    return choices.gather(1, (running <= chances[:, None] * running[:, -1:]).sum(1, keepdim=True))[:, 0]
+    return (running <= chances[:, None] * running[:, -1:]).sum(1)
 
 
 def _best_words(gains: Tensor, count: int, position: int, max_length: int) -> tuple[Tensor, Tensor]:

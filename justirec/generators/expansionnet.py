@@ -15,6 +15,7 @@ from justirec.config import Schedule
 from justirec.generators.decoding import Step
 from justirec.generators.layers import AdditiveAttention, Memory, advance, encode_both_ways, word_predictor
 from justirec.generators.neural import Facts
+from justirec.generators.recurrent import run_gru
 from justirec.generators.sequence import SequenceModel, SequenceSettings
 from justirec.learning.recipe import padded
 from justirec.text.vocabulary import PAD, Vocabulary
@@ -118,8 +119,9 @@ class ExpansionNet(SequenceModel):
 
     def inputs(self, rows: pa.Table) -> dict[str, Tensor]:
         batch = self._targets(rows) | {"size": torch.tensor(len(rows))}
-        for name in self.phrases:
-            batch[name] = padded([self._encode_text(text)[:_LONGEST_PHRASE] for text in rows[name].to_pylist()])
+        if self.phrases:
+            texts = [text for name in self.phrases for text in rows[name].to_pylist()]
+            batch["phrases"] = padded([self._encode_text(text)[:_LONGEST_PHRASE] for text in texts])
         for side in ("user", "item") if self.settings.attributes else ():
             batch[side] = torch.tensor([stable_hash(name) for name in rows[f"{side}_id"].to_pylist()])
         return batch
@@ -127,7 +129,7 @@ class ExpansionNet(SequenceModel):
     def forward(self, targets: Tensor, **inputs: Tensor) -> tuple[Tensor, Tensor]:
         memories, importance, state = self._encode(**inputs)
         vectors, real = self.embedding(targets[:, :-1]), targets[:, 1:] != PAD
-        features, _ = self.decoder(vectors, state.transpose(0, 1).contiguous())
+        features, _ = run_gru(self.decoder, vectors, real.sum(1), state)
         logits = self._logits(vectors, self.dropout(features), memories, importance, real)
         return F.cross_entropy(logits.float(), targets[:, 1:][real], reduction="sum"), real.sum()
 
@@ -146,13 +148,15 @@ class ExpansionNet(SequenceModel):
         settings, memories = self.settings, {}
         state = torch.zeros(int(size), settings.layers, settings.width, device=self.device)
         importance = state.new_zeros(len(state), 0)
-        for name in self.phrases:
-            # A batch repeats titles, so each distinct phrase is encoded once.
-            ids, chosen = inputs[name].unique(dim=0, return_inverse=True)
-            lengths = (ids != PAD).sum(1)
+        if self.phrases:
+            # Summaries and titles in one pass. A batch repeats titles, so each distinct phrase is encoded once.
+            ids, every = inputs["phrases"].unique(dim=0, return_inverse=True)
+            lengths = (ids != PAD).sum(1).clamp(min=1)
             states, last = encode_both_ways(self.encoder, self.embedding(ids), lengths)
-            memories[name] = self.attention[name].remember(self.dropout(states), lengths).of(chosen)
-            state = state + last[chosen]
+            for name, chosen in zip(self.phrases, every.chunk(len(self.phrases)), strict=True):
+                own = states[:, : int(lengths[chosen].max())].index_select(0, chosen)
+                memories[name] = self.attention[name].remember(self.dropout(own), lengths[chosen])
+                state = state + last[chosen]
         if settings.attributes:
             pair = self._known(self.user_digests, inputs["user"]), self._known(self.item_digests, inputs["item"])
             factors, projected = self.attributes(*pair)

@@ -4,8 +4,8 @@ from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from justirec.generators.recurrent import run_gru
 from justirec.text.vocabulary import PAD, START
 
 
@@ -32,22 +32,19 @@ class AdditiveAttention(nn.Module):
     def remember(self, values: Tensor, lengths: Tensor) -> Memory:
         """The keys are computed once, for all steps. An empty sequence keeps one position to look at."""
         present = torch.arange(values.shape[1], device=values.device) < lengths[:, None].clamp(min=1)
-        return Memory(self.keys(values), values, present)
+        return Memory(2 * self.keys(values), values, present)
 
     def forward(self, states: Tensor, memory: Memory) -> Tensor:
-        mixed = (
-            self.queries(states)[:, :, None] + memory.keys[:, None]
-        ).tanh_()  # [batch, steps, positions, width / 2]
-        scores = self.scores(mixed).squeeze(-1).masked_fill(~memory.present[:, None], -torch.inf)
+        # tanh x is 2 sigmoid(2x) - 1, which is several times faster, and the softmax cancels the constant.
+        mixed = (2 * self.queries(states)[:, :, None] + memory.keys[:, None]).sigmoid_()  # [batch, steps, positions, _]
+        scores = 2 * self.scores(mixed).squeeze(-1).masked_fill(~memory.present[:, None], -torch.inf)
         return scores.softmax(-1) @ memory.values  # [batch, steps, value width]
 
 
 def encode_both_ways(gru: nn.GRU, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
     """The two directions summed (2019, equation 1): states [batch, length, width], and last [batch, layers, width]."""
-    packed = pack_padded_sequence(vectors, lengths.clamp(min=1).cpu(), batch_first=True, enforce_sorted=False)
-    output, last = gru(packed)
-    states = pad_packed_sequence(output, batch_first=True)[0].unflatten(2, (2, -1)).sum(2)
-    return states, last.unflatten(0, (-1, 2)).sum(1).transpose(0, 1)
+    states, last = run_gru(gru, vectors, lengths)
+    return torch.add(*states.chunk(2, dim=2)), last.unflatten(1, (-1, 2)).sum(2)
 
 
 def advance(gru: nn.GRU, vectors: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:

@@ -11,6 +11,7 @@ from torch.nn import functional as F
 from justirec.config import Schedule
 from justirec.generators.decoding import Step
 from justirec.generators.layers import AdditiveAttention, Memory, advance, encode_both_ways, word_predictor
+from justirec.generators.recurrent import run_gru
 from justirec.generators.sequence import SequenceModel, SequenceSettings
 from justirec.learning.recipe import padded
 from justirec.text.vocabulary import PAD, Vocabulary
@@ -90,8 +91,8 @@ class Ref2Seq(SequenceModel):
 
     def forward(self, targets: Tensor, plan: Tensor | None = None, **references: Tensor) -> tuple[Tensor, Tensor]:
         memories, state = self._encode(**references)
-        features, _ = self.decoder(self.embedding(targets[:, :-1]), state.transpose(0, 1).contiguous())
         real = targets[:, 1:] != PAD
+        features, _ = run_gru(self.decoder, self.embedding(targets[:, :-1]), real.sum(1), state)
         logits = self._logits(features, memories, real, plan)
         return F.cross_entropy(logits.float(), targets[:, 1:][real], reduction="sum"), real.sum()
 
