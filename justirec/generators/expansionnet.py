@@ -67,7 +67,7 @@ class ExpansionNet(SequenceModel):
         ),
         "small": (
             ExpansionSettings(width=96, attribute_width=32),
-            Schedule(epochs=6, batch_size=32, learning_rate=6e-3, patience=2, example_budget=40_000),
+            Schedule(epochs=4, batch_size=16, learning_rate=1e-2, patience=2, example_budget=64_000),
         ),
     }
     # Sorted digests of the known ids, and which words each aspect has.
