@@ -1,1 +1,1 @@
-"""The Ray session and the resources it offers."""
+"""Getting a command onto Ray: sessions, resources, checks, jobs, and a local cluster."""

@@ -5,19 +5,18 @@ Ray reads several settings when it is imported, so a session must begin before a
 
 import logging
 import os
-import secrets
 import signal
+import socket
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from unittest.mock import patch
-
-import psutil
 
 import justirec
+from justirec.cluster import packages
+from justirec.cluster.local import LocalCluster
+from justirec.cluster.private import ON_LOOPBACK, private_ray
 from justirec.errors import JustirecError
 
 _QUIET_AND_QUICK = {
@@ -29,14 +28,8 @@ _QUIET_AND_QUICK = {
     "TOKENIZERS_PARALLELISM": "false",
     # torch gets each large tensor anew from the system, and small pages make that a fifth of a training step.
     "THP_MEM_ALLOC_ENABLE": "1",
-}
-_PRIVATE = {
-    "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_USAGE_STATS_REPORT_URL": "disabled",
-    # Despite its name, this keeps listeners on loopback on every system.
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-    "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
-    "RAY_AUTH_MODE": "token",
+    # A worker that was given no GPU must not see its node's.
+    "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "1",
 }
 
 
@@ -46,14 +39,16 @@ def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator
 
     Inside another session, it is that one.
     """
-    address = address or os.environ.get("RAY_ADDRESS")
+    address = cluster_address(address)
     os.environ.update(_QUIET_AND_QUICK)
     # At "error", Ray's core complains of a harmless trait of every Ray Data actor pool.
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     with ExitStack() as session:
         if not ("ray" in sys.modules and sys.modules["ray"].is_initialized()):
             with _native_stderr_muted():
-                session.enter_context(_private(cpus) if address in (None, "", "local") else _connected(str(address)))
+                session.enter_context(_connected(address) if address else private_ray(cpus))
+            # Ray's own handler would exit without unwinding. A job is stopped this way.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         _silence_libraries()
         try:
             yield
@@ -61,6 +56,12 @@ def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator
             if mistake := _users_mistake(error):
                 raise mistake from None
             raise
+
+
+def cluster_address(given: str | None) -> str | None:
+    """None means a private Ray."""
+    address = given or os.environ.get("RAY_ADDRESS")
+    return None if address in ("", "local") else address
 
 
 def _users_mistake(error: BaseException | None) -> Exception | None:
@@ -73,73 +74,43 @@ def _users_mistake(error: BaseException | None) -> Exception | None:
 
 @contextmanager
 def _connected(address: str) -> Iterator[None]:
+    _check_reachable(address)
+    if local := LocalCluster.at(address):
+        os.environ.update(ON_LOOPBACK, RAY_AUTH_TOKEN=local.token)
+    # A job has settings of its own, and Ray refuses to add to them unasked.
+    os.environ["RAY_OVERRIDE_JOB_RUNTIME_ENV"] = "1"
     import ray
 
-    if "://" in address:
-        raise JustirecError(
-            f"{address} is not a head node's address; give HOST:PORT as `ray start` printed it, or auto"
-        )
-    code = {"py_modules": [justirec], "env_vars": _QUIET_AND_QUICK}
+    is_uploaded = packages.REQUIREMENTS in os.environ
+    code = {} if is_uploaded else {"py_modules": [justirec], "excludes": ["__pycache__"]}
     try:
-        ray.init(address, runtime_env=code, logging_level="ERROR", log_to_driver=False)
-    except (ConnectionError, RuntimeError, ValueError, ray.exceptions.AuthenticationError) as error:
-        raise JustirecError(f"cannot join the Ray cluster at {address}: {str(error).splitlines()[0]}") from error
+        ray.init(address, runtime_env=code | {"env_vars": _QUIET_AND_QUICK}, logging_level="ERROR", log_to_driver=False)
+    except ray.exceptions.AuthenticationError as error:
+        advice = "set RAY_AUTH_MODE=token, and RAY_AUTH_TOKEN to the cluster's own"
+        raise JustirecError(f"cannot join the Ray cluster at {address} with this token; {advice}") from error
+    except (ConnectionError, RuntimeError, ValueError) as error:
+        advice = "run this on one of its nodes, with the same Ray and Python, or use `justirec submit`"
+        raise JustirecError(f"cannot join the Ray cluster at {address} ({str(error)[:400]}); {advice}") from error
     try:
         yield
     finally:
         ray.shutdown()
 
 
-@contextmanager
-def _private(cpus: int | None) -> Iterator[None]:
-    if "ray" in sys.modules and any(os.environ.get(name) != value for name, value in _PRIVATE.items()):
-        raise RuntimeError("Ray was imported before ray_session(), too early to be kept off the network")
-    # Given no token, Ray would write one into the user's home.
-    os.environ.update(_PRIVATE, RAY_AUTH_TOKEN=os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32))
-    # Ray gives its workers the lowest priority, so any busy program on the machine would all but stop them.
-    os.environ.setdefault("RAY_worker_niceness", "0")
-    # Ray prints a warning at four times this many workers, which by default a single CPU reaches in ordinary work.
-    os.environ.setdefault("RAY_worker_maximum_startup_concurrency", str(max(8, os.cpu_count() or 1)))
-    import ray
-    from ray._private.node import Node
-
-    others = set(psutil.Process().children(recursive=True))
-    # Ray's sockets live here, and a socket's path may have only about 100 bytes, which TMPDIR can exceed.
-    with TemporaryDirectory(prefix="jr", dir=os.environ.get("RAY_TMPDIR", "/tmp"), ignore_cleanup_errors=True) as logs:
-        try:
-            # The API server asks the cloud metadata addresses where it runs, whatever the settings say.
-            with patch.object(Node, "start_api_server"), warnings.catch_warnings(action="ignore"):
-                ray.init(
-                    "local",
-                    num_cpus=cpus,
-                    # Counting TPUs would also ask a metadata address, on machines that have them.
-                    resources={"TPU": 0},
-                    include_dashboard=False,
-                    logging_level="ERROR",
-                    log_to_driver=False,
-                    _temp_dir=logs,
-                )
-            # Ray's own handler would exit without unwinding.
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
-            yield
-        finally:
-            _stop(set(psutil.Process().children(recursive=True)) - others)
-
-
-def _stop(processes: set[psutil.Process]) -> None:
-    """Ray's shutdown leaves workers and agents to notice by themselves, which some never do."""
-    import ray
-
-    # A second Ctrl-C must not cut the clean-up short.
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _check_reachable(address: str) -> None:
+    """Ray would try a wrong address for minutes."""
+    host, _, port = address.rpartition(":")
+    if address == "auto":
+        return
+    if "://" in address or not port.isdigit():
+        raise JustirecError(
+            f"{address} is not a head node's HOST:PORT, as `ray start` prints it; "
+            "for a dashboard's address, use `justirec submit --address URL -- COMMAND`"
+        )
     try:
-        ray.shutdown()
-    finally:
-        for process in processes:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-        psutil.wait_procs(processes, timeout=1)
-        signal.signal(signal.SIGINT, handler)
+        socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+    except OSError as error:
+        raise JustirecError(f"nothing answers at {address}; check the address, and that the cluster is up") from error
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Expander", "Justifier", "JustirecError", "Labeller", "read_reviews"]
 
 # Loaded on first use, so that `justirec --help` does not wait for torch.

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 Preset = Literal["small", "paper"]
+Device = Literal["cpu", "gpu"]
 _SMALLEST_SHRUNK_BATCH = 24
 
 

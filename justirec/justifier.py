@@ -13,7 +13,7 @@ from justirec.generators.generator import load_generator
 from justirec.generators.names import choose_generator, with_variants
 from justirec.generators.proposing import propose
 from justirec.grounding.answering import Answering, Slate, best, supported, to_rank
-from justirec.grounding.corpus import Corpus
+from justirec.grounding.corpus import Corpus, Ids
 from justirec.results import Answer
 from justirec.run_folder import RunFolder
 from justirec.storage import Location
@@ -24,11 +24,11 @@ if TYPE_CHECKING:
 
 
 class Justifier:
-    def __init__(self, run: RunFolder, without: pa.Array | None = None) -> None:
-        """`without` holds the voices of reviews that answers must not draw on."""
+    def __init__(self, run: RunFolder, without: pa.Array | None = None, only: Ids | None = None) -> None:
+        """`without` and `only` are those of `Corpus`."""
         self.run = run
         with run.reading() as self.version:
-            self.answering = Answering(Corpus(run, without))
+            self.answering = Answering(Corpus(run, without, only))
             self.generators = with_variants(run.trained_generators())
         # torch is imported only when a generator is needed.
         self._generator = cache(partial(load_generator, run))

@@ -40,8 +40,8 @@ def portable_base(name: str) -> str:
 def model_fingerprint(folder: Location) -> str:
     digest = hashlib.sha256()
     for file in (CONFIG, WEIGHTS, TOKENIZER):
-        with (folder / file).open() as stream:
-            digest.update(hashlib.file_digest(stream, "sha256").digest())
+        with (folder / file).open_buffered() as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())  # type: ignore[call-overload]
     return digest.hexdigest()[:16]
 
 
@@ -54,6 +54,11 @@ def output_folder(out: str | Location) -> Location:
     return folder
 
 
+def unfinished(model: Location) -> Location:
+    """Where its training keeps a checkpoint."""
+    return model.parent / f".{model.name}.training"
+
+
 @contextmanager
 def loading(what: object) -> Iterator[None]:
     """Weights, tokenizers and hub downloads each fail with exceptions of their own, some with a bare Exception."""
@@ -64,3 +69,8 @@ def loading(what: object) -> Iterator[None]:
     except Exception as error:
         cause = str(error).strip().partition("\n")[0]
         raise JustirecError(f"cannot load the model {what}: {type(error).__name__}: {cause}") from error
+
+
+def base_folders(base: str | None) -> list[Location]:
+    """Nothing for a hub name, which each node downloads."""
+    return [Location.of(base)] if base and ("://" in base or Path(base).expanduser().is_dir()) else []

@@ -19,6 +19,8 @@ from justirec.model_folder import find_model, model_fingerprint
 from justirec.storage import Location
 
 FORMAT_VERSION = 1
+# The last release that changed what a stage computes. Results from before it are not reused.
+RESULTS_VERSION = "0.2.0"
 _MANIFEST = "manifest.json"
 
 

@@ -1,13 +1,17 @@
 """Files and folders, at a local path or any URI that pyarrow.fs knows."""
 
+import io
 import json
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from string import punctuation
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import IO, Any
+from urllib.parse import quote
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -16,6 +20,9 @@ from pyarrow import fs
 from justirec.errors import JustirecError
 
 _NOTE_KEY = b"justirec"
+# Set in a job whose cluster lacks the folder that it was submitted from, to that folder.
+NO_WORKING_FOLDER = "JUSTIREC_NO_WORKING_FOLDER"
+_BYTES_A_REQUEST = 4 << 20
 
 
 @dataclass(frozen=True)
@@ -30,9 +37,13 @@ class Location:
         if isinstance(where, Location):
             return where
         if "://" not in str(where):
+            if (folder := os.environ.get(NO_WORKING_FOLDER)) and not Path(where).is_absolute():
+                raise JustirecError(
+                    f"{where} is in {folder}, which the cluster lacks; give a URI or a path on its disk"
+                )
             return cls(fs.LocalFileSystem(), str(Path(where).expanduser().resolve()))
         try:
-            filesystem, path = fs.FileSystem.from_uri(str(where))
+            filesystem, path = fs.FileSystem.from_uri(quote(str(where), safe=punctuation))
         except (pa.ArrowException, OSError) as error:
             raise JustirecError(f"cannot open this address: {error}") from error
         return cls(filesystem, path.rstrip("/"))
@@ -76,24 +87,37 @@ class Location:
             self.filesystem.delete_file(self.path)
 
     def move_to(self, target: "Location") -> None:
-        self.filesystem.create_dir(target.parent.path)
+        target.parent._make_folder()
         self.filesystem.move(self.path, target.path)
 
     def open(self) -> pa.NativeFile:
         """The file's bytes as they are stored, seekable."""
         return self.filesystem.open_input_file(self.path)
 
+    def open_buffered(self) -> IO[bytes]:
+        """For a reader that asks for a few bytes at a time, each of which would be a request to an object store."""
+        return self.open() if self.is_local else io.BufferedReader(self.open(), _BYTES_A_REQUEST)
+
     @contextmanager
     def create(self) -> Iterator[pa.NativeFile]:
-        """Write a file that appears whole or not at all."""
-        self.filesystem.create_dir(self.parent.path)
+        """Write a file that appears whole or not at all.
+
+        Also on an object store, where a move is a copy: Arrow would complete an upload that an error has cut short.
+        """
+        self.parent._make_folder()
         draft = self.parent / f".{self.name}.{uuid.uuid4().hex}"
         try:
             with self.filesystem.open_output_stream(draft.path, compression=None) as stream:
                 yield stream
             self.filesystem.move(draft.path, self.path)
-        finally:
+        except BaseException:
             draft.remove()
+            raise
+
+    def _make_folder(self) -> None:
+        """An object store needs none, and would charge a request for each level."""
+        if self.filesystem.type_name not in ("s3", "gcs"):
+            self.filesystem.create_dir(self.path)
 
     def read_bytes(self) -> bytes:
         with self.open() as stream:
@@ -114,7 +138,11 @@ class Location:
         if self.is_folder():
             return pa.concat_tables(child.read_table(columns) for child in self.children())
         with self.open() as stream:
-            return pq.ParquetFile(stream).read(columns).replace_schema_metadata()
+            return pq.ParquetFile(stream, pre_buffer=not self.is_local).read(columns).replace_schema_metadata()
+
+    def count_rows(self) -> int:
+        with self.open() as stream:
+            return pq.read_metadata(stream).num_rows
 
     def write_table(self, table: pa.Table, note: Any = None) -> None:
         """`note` is JSON kept in the file's footer, so the two can never disagree."""
@@ -139,3 +167,8 @@ class Location:
             for child in self.children():
                 Path(copy, child.name).write_bytes(child.read_bytes())
             yield Path(copy)
+
+
+def portable(where: str) -> str:
+    """A name that means the same on every node and in any working folder. A URI keeps its options."""
+    return where if "://" in where else str(Location.of(where))

@@ -129,5 +129,5 @@ def _write(folder: Location, bucket: pa.Table, examples: pa.Table, schema: pa.Sc
         (folder / split / f"part-{bucket['bucket'][0].as_py():06}.parquet").write_table(rows)
     train, counts = splits["train"], {split: len(rows) for split, rows in splits.items()}
     if "title" in schema.names:
-        counts |= {"with_title": pc.count(train["title"]).as_py(), "with_item": pc.count(train["item_id"]).as_py()}
+        counts |= {"with_title": pc.count(train["title"]).as_py()}
     return pa.table({"summary": [pickle.dumps((counts, count_spellings(train["text"].to_pylist())))]})

@@ -41,6 +41,9 @@ def common_ids(dataset: Location) -> dict[str, list[int]]:
     for counts in on_tasks((dataset / "train").children(), count):
         for side, total in totals.items():
             total.update(counts[side])
+            # A huge corpus has more ids than the driver should hold, and the commonest survive this.
+            if len(total) > 4 * _MOST_IDS:
+                totals[side] = Counter(dict(total.most_common(2 * _MOST_IDS)))
     return {
         f"{side}s": sorted(digest for digest, examples in total.most_common(_MOST_IDS) if examples >= _FEWEST_EXAMPLES)
         for side, total in totals.items()

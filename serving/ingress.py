@@ -21,6 +21,7 @@ from justirec.errors import JustirecError
 from justirec.expander import prompt
 from justirec.generators.names import choose_expander, choose_generator
 from justirec.grounding.answering import Slate
+from justirec.grounding.corpus import busiest
 from justirec.run_folder import RunFolder
 from justirec.serving import schemas
 from justirec.serving.calls import ModelFailure, call
@@ -44,14 +45,19 @@ class Ingress:
         settings: ServeSettings,
         key: str | None,
     ) -> None:
-        self.label, self.justify, self.samples = labelling.label, justifying.justify, justifying.samples
+        self.label, self.justify = labelling.label, justifying.justify
         self.expand = {name: handle.expand for name, handle in generators.items()}
         self.run, self.gate, self.key = Current(where, self._describe), Gate(settings), key
 
-    def _describe(self, run: RunFolder) -> tuple[schemas.Models, RunFolder]:
+    def _describe(self, run: RunFolder) -> tuple[schemas.Models, schemas.Samples]:
         record = run.require("label")
         fields = {"run": record["fingerprint"], "threshold": record["settings"]["threshold"], **record["models"]}
-        return schemas.Models(version=run.version(), generators=list(self.expand), **fields), run
+        users, items = busiest(run, _SAMPLES)
+        titles = run.titles(items)
+        samples = schemas.Samples(
+            users=users, items=[schemas.Item(item_id=one, title=titles.get(one)) for one in items]
+        )
+        return schemas.Models(version=run.version(), generators=list(self.expand), **fields), samples
 
 
 def _ingress() -> Any:
@@ -110,11 +116,7 @@ async def models() -> schemas.Models:
 
 async def samples() -> schemas.Samples:
     """A few users and items to try: those with most justifications."""
-    ingress = _ingress()
-    async with ingress.gate.admit("samples"):
-        users, items = await call(ingress.samples, _SAMPLES)
-    titles = ingress.run.now[1][1].titles(items)
-    return schemas.Samples(users=users, items=[schemas.Item(item_id=item, title=titles.get(item)) for item in items])
+    return _ingress().run.now[1][1]
 
 
 async def health() -> dict[str, str]:

@@ -33,9 +33,6 @@ class Justifying:
                 return version, await self._generated(slate, plans)
         return version, [plan.fallback for plan in plans]
 
-    async def samples(self, count: int) -> tuple[list[str], list[str]]:
-        return self.answering.now[1].corpus.busiest(count)
-
     async def _generated(self, slate: Slate, plans: list[Plan]) -> list[Answer]:
         prompts = [plan.prompt for plan in plans if plan.prompt]
         proposals = iter(await call(self.propose[str(slate.model)], prompts) if prompts else ())

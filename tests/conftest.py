@@ -23,6 +23,7 @@ os.environ.update(HF_HUB_OFFLINE="1", OMP_NUM_THREADS="1")
 
 DEMO = Path(__file__).parent.parent / "demo"
 FAULTS = Path(__file__).parent / "faults"
+_OWN = ("RAY_", "JUSTIREC_", "XDG_")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -38,7 +39,7 @@ class Shell:
     def __init__(self, folder):
         self.home, self.mark = folder / "home", uuid.uuid4().hex
         self.home.mkdir()
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("RAY_", "JUSTIREC_"))}
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OWN)}
         self.env = inherited | {"HOME": str(self.home), "TEST_MARK": self.mark}
 
     def start(self, *arguments, prefix=(), **env):

@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from justirec import Expander, Justifier, JustirecError
+from justirec.cli.options import Compute
 from justirec.cli.stages import Stages
 from justirec.evaluation.outputs import held_out_voices
 from justirec.run_folder import RunFolder
@@ -61,7 +62,7 @@ def test_any_generator_can_answer_and_only_on_request_unchecked(expanding_run):
 
 def test_whole_reviews_share_the_test_rows_and_hold_out_the_same_reviews(demo_run, cli, tmp_path):
     run = shutil.copytree(demo_run, tmp_path / "run")
-    with Stages(folder := RunFolder.open(run, "dataset"), None, None, None) as stages:
+    with Stages(folder := RunFolder.open(run, "dataset"), Compute()) as stages:
         stages.dataset(0, "dataset:review")
     held, texts = (
         set(held_out_voices(folder).to_pylist()),

@@ -17,7 +17,8 @@ def test_the_wheel_holds_every_module_and_model(tmp_path):
     for file in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / file, source)
     expected = {str(file.relative_to(source)) for file in (source / "justirec").rglob("*") if file.is_file()}
-    expected |= {f"justirec/{file.relative_to(source)}" for name in RAY_FOLDERS for file in (source / name).iterdir()}
+    beside = (file for name in RAY_FOLDERS for file in (source / name).rglob("*") if file.is_file())
+    expected |= {f"justirec/{file.relative_to(source)}" for file in beside}
     build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
     subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
     (wheel,) = (source / "dist").iterdir()

@@ -1,4 +1,4 @@
-"""The private Ray keeps to this machine and to the command's lifetime; a user's cluster is only joined."""
+"""The private Ray and the local cluster keep to this machine, and leave no process behind."""
 
 import os
 import re
@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 
-import pyarrow.parquet as pq
 import pytest
 
 # A network namespace has no way out, so even a failing test lets no request leave.
@@ -57,6 +56,16 @@ def test_a_whole_job_on_one_cpu_contacts_nothing(shell, demo_reviews, jsonl, tmp
     assert "dashboard/dashboard.py" not in started
 
 
+@needs_seal
+def test_a_local_cluster_and_its_job_contact_nothing(shell, demo, tmp_path):
+    script = '"$@" cluster up --nodes 1 && "$@" submit -- inspect "$REVIEWS" --limit 1; ss -Hltn; "$@" cluster down'
+    output = shell(prefix=[*watched(tmp_path / "log"), "sh", "-c", script, "sh"], REVIEWS=demo / "reviews.jsonl").stdout
+    assert '{"review_id": ' in output
+    assert strangers(tmp_path / "log") == set()
+    assert set(re.findall(r"LISTEN +\d+ +\d+ +(\S+):\d+", output)) == {"127.0.0.1", "[::ffff:127.0.0.1]"}
+    assert shell.processes() == []
+
+
 def assert_ctrl_c_ends_it(job, shell):
     assert len(shell.processes()) > 3
     os.killpg(job.pid, signal.SIGINT)
@@ -80,34 +89,3 @@ def test_ctrl_c_in_training_keeps_the_earlier_model(shell, demo_run, tmp_path):
     assert_ctrl_c_ends_it(job, shell)
     for file in ("manifest.json", "models/ref2seq/model.safetensors"):
         assert (run / file).read_bytes() == (demo_run / file).read_bytes()
-
-
-HEAD = """
-import sys
-from justirec.cluster.session import ray_session
-with ray_session():
-    import ray
-    from justirec.cluster.resources import model_workers
-    print(ray.get_runtime_context().gcs_address, model_workers().gpus, flush=True)
-    sys.stdin.read()
-"""
-
-
-def test_an_address_uses_that_cluster_and_its_gpu(shell, new_shell, demo, cli, tmp_path):
-    cli("label", demo / "reviews.jsonl", "--out", tmp_path / "here", "--shard-chars", 30_000, "--workers", 1)
-    auth = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": "right", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-    env = new_shell().env | auth | {"RAY_OVERRIDE_RESOURCES": '{"GPU": 1}'}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", HEAD], env=env, **pipes) as head:
-        address, gpus = head.stdout.readline().split()
-        assert float(gpus) == 1
-        command = ["label", demo / "reviews.jsonl", "--out", tmp_path / "run", "--address", address]
-        assert "cannot join" in shell.attempt(*command, **auth | {"RAY_AUTH_TOKEN": "wrong"}).stderr
-        # Two models on two workers each: a quarter of the GPU for an actor.
-        shell(*command, "--workers", 2, **auth)
-        assert head.poll() is None
-    # Other shards and another number of workers, but the same labels.
-    here, there = (
-        pq.read_table(run / "justifications").drop_columns("score") for run in (tmp_path / "here", tmp_path / "run")
-    )
-    assert here.equals(there)

@@ -12,7 +12,7 @@ from ray.train.torch import TorchTrainer
 from justirec.config import Workers
 from justirec.errors import JustirecError
 from justirec.learning.recipe import Recipe
-from justirec.model_folder import EVENTS, RECORD
+from justirec.model_folder import EVENTS, RECORD, unfinished
 from justirec.progress import Stage
 from justirec.run_folder import fingerprint
 from justirec.storage import Location
@@ -29,11 +29,10 @@ def fit(
     """Train, write the model to `out`, and return its training record. An earlier model stays until then.
 
     `data` is a fingerprint of the rows and of the model's settings. An unfinished training goes on from its
-    checkpoint if that, the schedule and the number of workers are the same.
+    checkpoint if that and the schedule are the same.
     """
-    unfinished = out.parent / f".{out.name}.training"
-    scratch = unfinished / fingerprint(data, recipe.schedule.model_dump(), workers.count)
-    for leftover in (*(other for other in unfinished.children() if other != scratch), scratch / REFUSAL):
+    scratch = unfinished(out) / fingerprint(data, recipe.schedule.model_dump())
+    for leftover in (*(other for other in scratch.parent.children() if other != scratch), scratch / REFUSAL):
         leftover.remove()
     with Stage(recipe.name, "examples") as stage:
         # Materialised now, because the workers may leave no CPU for reading.
@@ -53,14 +52,14 @@ def fit(
             _trainer(job, local_folder).fit()
             if (scratch / REFUSAL).exists():
                 refusal = (scratch / REFUSAL).read_json()
-                unfinished.remove()
+                scratch.parent.remove()
                 raise JustirecError(refusal)
             record = (scratch / MODEL / RECORD).read_json()
             monitor.finish(record["history"])
         # File by file, as object stores move no folders; other files, such as a model card, stay.
         for file in (scratch / MODEL).children():
             file.move_to(out / file.name)
-        unfinished.remove()
+        scratch.parent.remove()
         stage.done, stage.note = record["examples"], f"kept {describe(record['best'])}"
     return record
 

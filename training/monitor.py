@@ -1,6 +1,7 @@
 """Following a training from the driver: its progress and losses go to the terminal and to TensorBoard."""
 
 import threading
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -32,7 +33,8 @@ class Monitor:
 
     def _follow(self) -> None:
         while not self._ended.wait(1):
-            if self.status.exists():
+            # On an object store, a file that is replaced during a read comes cut short.
+            with suppress(OSError, ValueError):
                 self._show(self.status.read_json())
 
     def _show(self, progress: dict[str, Any]) -> None:

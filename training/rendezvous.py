@@ -17,7 +17,8 @@ def torch_config(workers: Workers, local_folder: str) -> TorchConfig:
     """On one machine, through a file: torch's TCP store listens on every interface and sends a DNS query."""
     # A CPU build of torch has no NCCL, even on a node that offers a logical GPU.
     backend = "nccl" if workers.gpus and distributed.is_nccl_available() else "gloo"
-    if len(ray.nodes()) > 1:
+    hosts = [node["NodeManagerAddress"] for node in ray.nodes() if node["Alive"]]
+    if len(hosts) > 1 and set(hosts) != {"127.0.0.1"}:
         return TorchConfig(backend=backend)
     return _FileConfig(backend=backend, init_method=Path(local_folder, "rendezvous").as_uri())
 

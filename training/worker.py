@@ -53,7 +53,7 @@ def train_on_worker(config: dict[str, Job]) -> None:
         (job.scratch / REFUSAL).write_json(str(error))
         return
     if rank == 0:
-        _export(job.recipe, model.cpu(), record, job.scratch / MODEL)
+        _export(job.recipe, model.cpu(), record | {"workers": job.workers.count}, job.scratch / MODEL)
 
 
 def _rows(shard: Dataset) -> Rows:

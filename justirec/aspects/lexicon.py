@@ -72,7 +72,7 @@ def _under_header(location: Location) -> list[_Entry]:
 
 
 def _without_header(location: Location) -> list[_Entry]:
-    with naming(location), location.open() as stored:
+    with naming(location), location.open_buffered() as stored:
         stream = unpack(stored)
         if peek(stream, 4) == b"PAR1":  # a run on very few reviews finds no aspects
             return []

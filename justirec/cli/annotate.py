@@ -18,7 +18,7 @@ class Order(StrEnum):
     UNCERTAIN = "uncertain"
 
 
-@app.command()
+@o.command(app)
 def export(
     run: o.Run,
     out: Annotated[str, Option(help="A new .xlsx or .csv file.")],
@@ -27,7 +27,6 @@ def export(
     seed: o.Seed = 0,
     skip: Annotated[list[str] | None, Option(help="Labels or sheets of earlier rounds. More may follow it.")] = None,
     more_skips: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
-    config: o.Config = None,
 ) -> None:
     """Write a sheet of EDUs to label. Starts no Ray."""
     from justirec.annotation.selection import select_edus
@@ -51,12 +50,11 @@ def export(
     console.print("Give each person a copy. Then: justirec annotate merge SHEET... --out labels.csv")
 
 
-@app.command()
+@o.command(app)
 def merge(
     sheets: Annotated[list[str], Argument(help="Filled sheets, one a person: files, folders or globs.")],
     out: Annotated[str, Option(help="The .csv or .xlsx file for the majority's labels.")],
     disagreements: Annotated[str | None, Option(help="A new sheet of the ties, for a further person.")] = None,
-    config: o.Config = None,
 ) -> None:
     """Report how far people agree, and write the labels to train on."""
     from justirec.annotation.merge import check_outputs, write_labels, write_ties

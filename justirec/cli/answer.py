@@ -19,7 +19,6 @@ def inspect(
     limit: Annotated[int | None, Option(min=0, help="Stop after this many reviews.")] = None,
     column: o.Columns = None,
     encoding: o.Encoding = None,
-    config: o.Config = None,
 ) -> None:
     """Print the reviews as they are read, as JSON Lines. The column mapping and the rejects go to stderr."""
     from justirec.text.readers import ReviewFile, find_files
@@ -53,10 +52,8 @@ def justify(
     as_json: Annotated[bool, Option("--json", help="Print what POST /v1/justify would reply.")] = False,
     pairs: Annotated[str | None, Option(help="A file of user_id and item_id, to answer in bulk on Ray.")] = None,
     out: Annotated[str | None, Option(help="The Parquet folder for the answers to --pairs.")] = None,
-    workers: o.WorkerCount = None,
-    address: o.Address = None,
-    cpus: o.Cpus = None,
-    config: o.Config = None,
+    *,
+    compute: o.Compute,
 ) -> None:
     """Say why each item suits a user. Starts Ray only for --pairs."""
     from justirec.cli.show import show_answers
@@ -72,12 +69,11 @@ def justify(
     if pairs and out:
         model = choose_generator(model, with_variants(folder.trained_generators()), required=unchecked)
         options = {"aspect": aspect, "model": model, "seed": seed, "unchecked": unchecked}
-        _justify_pairs(folder, pairs, out, options, workers, address, cpus)
+        _justify_pairs(folder, pairs, out, options, compute)
         return
-    justifier = Justifier(folder)
-    answers = justifier.justify(
-        user, [*(item or []), *(more_items or [])], history or (), aspect, model, seed, unchecked
-    )
+    items = [*(item or []), *(more_items or [])]
+    justifier = Justifier(folder, only=([user] if user else [], items))
+    answers = justifier.justify(user, items, history or (), aspect, model, seed, unchecked)
     if as_json:
         reply = {"answers": [dataclasses.asdict(answer) for answer in answers], "version": justifier.version}
         print(json.dumps(reply, ensure_ascii=False))
@@ -85,22 +81,20 @@ def justify(
         show_answers(folder, answers)
 
 
-def _justify_pairs(
-    run: "RunFolder", pairs: str, out: str, options: dict, workers: int | None, address: str | None, cpus: int | None
-) -> None:
+def _justify_pairs(run: "RunFolder", pairs: str, out: str, options: dict, compute: o.Compute) -> None:
     from justirec.bulk import Bulk
-    from justirec.cluster.session import ray_session
+    from justirec.cli.session import Session
     from justirec.lease import sole_writer
     from justirec.text.readers.pairs import read_pairs
 
     bulk, table = Bulk.to(out, run, **options), read_pairs(pairs)
     with sole_writer(bulk.out):
         if parts := bulk.begin(table):
-            with ray_session(address, cpus):
-                from justirec.cluster.resources import model_workers
+            with Session(compute, bulk.out, [run / "aspects.parquet"]) as session:
+                workers = session.pool()
                 from justirec.pipelines.bulk import answer_parts
 
-                answer_parts(bulk, parts, model_workers(workers, share_gpus=True))
+                answer_parts(bulk, parts, workers)
         bulk.finish()
     print(f"{len(table):,} answers in {bulk.out}")
 
@@ -114,7 +108,6 @@ def expand(
     title: Annotated[str | None, Option(help="The item's title. Default: the run's for --item.")] = None,
     model: Annotated[str | None, Option(help="Which form of ExpansionNet. Default: the fullest trained.")] = None,
     seed: Annotated[int | None, Option(min=0, max=2**32 - 1, help="Sample the words. Default: the likeliest.")] = None,
-    config: o.Config = None,
 ) -> None:
     """Expand phrases into a draft review. It is generated, and nothing checks that it is true."""
     from justirec.expander import Expander

@@ -28,17 +28,15 @@ def compare(
     words: Annotated[int, Option(min=1, help="How many words of the reviews fastText reads.")] = 5_000_000,
     rated: Annotated[int, Option(min=2, help="How many short reviews BERT-SA trains on.")] = 400,
     base: o.Base = None,
-    workers: o.WorkerCount = None,
-    address: o.Address = None,
-    cpus: o.Cpus = None,
-    config: o.Config = None,
+    *,
+    compute: o.Compute,
 ) -> None:
     """Train the 2019 paper's classifiers, and print their test scores beside its Table 2."""
     from justirec.classifiers.baselines import METHODS, Study
     from justirec.classifiers.classifier import Classifier
     from justirec.classifiers.fine_tuning import BERT, target_rows
-    from justirec.cluster.session import ray_session
-    from justirec.model_folder import find_model, portable_base
+    from justirec.cli.session import Session
+    from justirec.model_folder import base_folders, find_model, portable_base
     from justirec.storage import Location
     from justirec.text.readers import find_files, read_labels
     from justirec.text.samples import sample_rated, sample_texts
@@ -59,11 +57,11 @@ def compare(
     study = Study(
         train_rows, dev_rows, test_rows, rated_rows, sample_texts(files, words, 0), portable_base(base or BERT)
     )
-    with ray_session(address, cpus):
-        from justirec.cluster.resources import model_workers
+    with Session(compute, Location.of(out), base_folders(base)) as session:
+        workers = session.pool()
         from justirec.pipelines.compare import test_scores
 
-        scores = test_scores(study, methods, seeds, Location.of(out), model_workers(workers))
+        scores = test_scores(study, methods, seeds, Location.of(out), workers)
     results = {name: [(one, 0.5) for one in each] for name, each in scores.items()}
     for name, folder in trained:
         model = Classifier.load(folder)

@@ -7,7 +7,8 @@ import typer
 from pydantic import ValidationError
 
 import justirec
-from justirec.cli import annotate, answer, batch, compare, rate, serve, train
+from justirec.cli import annotate, answer, batch, compare, jobs, options, rate, serve, train
+from justirec.cli.configuration import refuse_credentials
 from justirec.errors import JustirecError
 
 app = typer.Typer(
@@ -28,11 +29,14 @@ for command in (
     answer.expand,
     serve.serve,
     compare.compare,
+    jobs.submit,
 ):
-    app.command()(command)
+    options.command(app)(command)
 app.add_typer(train.app, name="train")
 app.add_typer(annotate.app, name="annotate")
 app.add_typer(rate.app, name="rate")
+app.add_typer(jobs.jobs_app, name="jobs")
+app.add_typer(jobs.cluster_app, name="cluster")
 
 
 def _print_version(wanted: bool) -> None:
@@ -50,6 +54,8 @@ def main() -> None:
     # Reviews hold characters that some terminals' encodings lack.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
+        for argument in sys.argv[1:]:
+            refuse_credentials(argument)
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="justirec", standalone_mode=False))
     except typer.TyperException as error:
         _fail(f"{error.format_message()} (see --help)", status=2)

@@ -15,14 +15,13 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Have people rate the generators' outputs blind, as in the 2019 paper's Table 7.")
 
 
-@app.command()
+@o.command(app)
 def export(
     run: o.Run,
     out: Annotated[str, Option(help="A new .xlsx or .csv file.")],
     count: Annotated[int, Option(min=1, max=10_000, help="How many test examples. Each has a row a model.")] = 100,
     models: Annotated[str, Option(help="Generators, with commas between. Default: all that were evaluated.")] = "",
     seed: o.Seed = 0,
-    config: o.Config = None,
 ) -> None:
     """Write a blind sheet of outputs to rate. Starts no Ray."""
     from justirec.annotation.outputs import draw_examples
@@ -39,11 +38,10 @@ def export(
     console.print(f"Give each person a copy. Then: justirec rate tally {run} SHEET...")
 
 
-@app.command()
+@o.command(app)
 def tally(
     run: o.Run,
     sheets: Annotated[list[str], Argument(help="Filled sheets, one a person: files, folders or globs.")],
-    config: o.Config = None,
 ) -> None:
     """Print each model's mean ratings beside the paper's. Starts no Ray."""
     from justirec.annotation import ratings

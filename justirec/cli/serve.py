@@ -18,38 +18,30 @@ def serve(
     run: o.Run,
     host: Annotated[str, Option(help="Anything but loopback needs a key in JUSTIREC_API_KEY.")] = "127.0.0.1",
     port: Annotated[int, Option(min=1, max=65_535)] = 8000,
-    workers: Annotated[
-        int | None, Option(min=1, help="The most replicas of each model. Default: GPUs, or else CPUs.")
-    ] = None,
     deadline: Annotated[float, Option(min=0.1, help="Seconds after which a request gets 503.")] = 30,
     queue: Annotated[int, Option(min=1, help="Requests in progress, past which more get 503.")] = 256,
     idle: Annotated[float, Option(min=0, help="Seconds after which a spare replica is stopped.")] = 120,
-    address: o.Address = None,
-    cpus: o.Cpus = None,
-    config: o.Config = None,
+    *,
+    compute: o.Compute,
 ) -> None:
-    """Serve /v1/justify, /v1/label, /v1/expand and a page to try them, until Ctrl-C."""
-    from justirec.cluster.session import ray_session
+    """Serve the /v1 routes and a page to try them, until Ctrl-C. --workers caps each model's replicas."""
+    from justirec.cli.session import Session
     from justirec.run_folder import RunFolder
 
     folder, key = RunFolder.open(run, needs="label"), os.environ.get("JUSTIREC_API_KEY")
     folder.label_settings()
     if not key and not _is_loopback(host):
         raise JustirecError(f"--host {host} would show reviews to other machines; set JUSTIREC_API_KEY first")
-    if not (address or os.environ.get("RAY_ADDRESS")):
-        _check_free(host, port)
+    session = Session(compute, None, [folder / "aspects.parquet"])
+    if not session.on_cluster:
+        check_free(host, port)
     # Not resolved: pointing a symbolic link at another run rolls that one in.
     where = run if "://" in run else str(Path(run).expanduser().absolute())
-    with ray_session(address, cpus):
-        from justirec.cluster.resources import model_workers
+    with session:
+        workers = session.replicas()
         from justirec.serving.app import build_app, serve_until_interrupted
 
-        app = build_app(
-            where,
-            model_workers(workers, share_gpus=True),
-            ServeSettings(deadline=deadline, queue=queue, idle=idle),
-            key,
-        )
+        app = build_app(where, workers, ServeSettings(deadline=deadline, queue=queue, idle=idle), key)
         serve_until_interrupted(app, host, port, lambda: console.print(f"Serving {run} at http://{host}:{port}"))
 
 
@@ -60,10 +52,10 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _check_free(host: str, port: int) -> None:
+def check_free(host: str, port: int) -> None:
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
         raise JustirecError(
-            f"cannot listen on {host}:{port}: {os.strerror(error.errno or 0)}; see --host and --port"
+            f"cannot listen on {host}:{port}: {os.strerror(error.errno or 0)}; choose another --port"
         ) from error

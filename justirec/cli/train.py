@@ -6,7 +6,6 @@ import typer
 from typer import Argument, Option
 
 from justirec.cli import options as o
-from justirec.cli.batch import open_stages
 from justirec.errors import JustirecError
 from justirec.generators.names import GENERATORS
 from justirec.progress import console
@@ -22,45 +21,42 @@ def generator(
     preset: o.PresetName = None,
     base: o.BertBase = None,
     tips: o.Tips = None,
-    epochs: o.Epochs = None,
-    batch_size: o.BatchSize = None,
-    learning_rate: o.LearningRate = None,
-    seed: o.Seed = 0,
-    workers: o.WorkerCount = None,
-    address: o.Address = None,
-    cpus: o.Cpus = None,
-    config: o.Config = None,
+    *,
+    training: o.Training,
+    compute: o.Compute,
 ) -> None:
     """Train this generator on a run's dataset."""
-    with open_stages(run, address, cpus, workers) as stages:
-        changes = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate, "seed": seed}
-        stages.train(str(context.info_name), preset, base, tips or (), **changes)
+    from justirec.cli.stages import Stages
+
+    with Stages.of(run, compute) as stages:
+        stages.to_train(base, tips)
+        stages.train(str(context.info_name), preset, training)
 
 
 for name, kind in GENERATORS.items():
-    app.command(name, short_help=f"A generator of the {kind.paper} paper.")(generator)
+    o.command(app, name=name, short_help=f"A generator of the {kind.paper} paper.")(generator)
 
 
-@app.command()
+@o.command(app)
 def abae(
     run: o.Run,
     aspects: Annotated[int | None, Option(min=2, max=200, help="Default: 15.")] = None,
     epochs: o.Epochs = None,
     seed: o.Seed = 0,
-    address: o.Address = None,
-    cpus: o.Cpus = None,
-    config: o.Config = None,
+    *,
+    compute: o.Compute,
 ) -> None:
     """Find a run's coarse aspects, such as food and staff, and print the first of their top 100 words."""
+    from justirec.cli.stages import Stages
     from justirec.model_folder import ASPECT_WORDS
 
-    with open_stages(run, address, cpus, None) as stages:
+    with Stages.of(run, compute) as stages:
         stages.abae(aspects, epochs=epochs, seed=seed)
     for number, words in enumerate((stages.run.model("abae") / ASPECT_WORDS).read_json()):
         print(f"{number:>3}  {' '.join(words[:12])}")
 
 
-@app.command()
+@o.command(app)
 def classifier(
     labels: Annotated[list[str], Option(help="A file or URL with an EDU and True or False on each line. Repeatable.")],
     out: o.OutModel,
@@ -78,20 +74,15 @@ def classifier(
         float,
         Option(min=0, max=1, help="The share of the layers, from the bottom, left as they are, with a probe on them."),
     ] = 0,
-    epochs: o.Epochs = None,
-    batch_size: o.BatchSize = None,
-    learning_rate: o.LearningRate = None,
-    seed: o.Seed = 0,
-    workers: Annotated[int, Option(min=1, help="A few thousand labels gain nothing from more than one.")] = 1,
-    address: o.Address = None,
-    cpus: o.Cpus = None,
-    config: o.Config = None,
+    *,
+    training: o.Training,
+    compute: o.Compute,
 ) -> None:
     """Fine-tune BERT, or another encoder, to tell good justifications from other EDUs."""
     import pyarrow as pa
 
-    from justirec.cluster.session import ray_session
-    from justirec.model_folder import output_folder, portable_base
+    from justirec.cli.session import Session
+    from justirec.model_folder import base_folders, output_folder, portable_base
     from justirec.text.readers import read_labels
 
     if folds and dev:
@@ -103,28 +94,29 @@ def classifier(
         raise JustirecError(
             f"the labels have {good} good and {len(labelled) - good} bad EDUs; training needs {fewest} of each"
         )
-    with ray_session(address, cpus):
+    with Session(compute, folder, base_folders(base)) as session:
+        # A few thousand labels gain nothing from a second worker.
+        trainers = session.trainers(most=1)
         from justirec.classifiers.fine_tuning import BERT, BERT_SCHEDULE, EncoderRecipe, target_rows
-        from justirec.cluster.resources import model_workers
         from justirec.pipelines.compare import cross_validate
         from justirec.training.classifier import hold_out, train_encoder
 
-        schedule = BERT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
+        schedule = BERT_SCHEDULE.but(**vars(training))
         recipe = EncoderRecipe("classifier", portable_base(base or BERT), schedule, threshold=threshold, frozen=frozen)
         rows, dev_rows = target_rows(labelled["text"], labelled["label"]), None
         if folds:
-            scores = cross_validate(recipe, rows, folds, model_workers())
+            scores = cross_validate(recipe, rows, folds, session.pool())
             print(", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
             recipe.threshold = scores["threshold"]
         elif held:
             dev_rows = target_rows(held["text"], held["label"])
         elif not dev:
-            rows, dev_rows = hold_out(rows, seed)
-        train_encoder(recipe.prepared(rows), rows, dev_rows, model_workers(workers), folder)
+            rows, dev_rows = hold_out(rows, training.seed)
+        train_encoder(recipe.prepared(rows), rows, dev_rows, trainers, folder)
     console.print(f"Label with it: justirec label REVIEWS --out RUN --classifier {out}")
 
 
-@app.command()
+@o.command(app)
 def student(
     runs: Annotated[list[str], Argument(help="Run folders whose EDUs the teacher scores, in equal shares.")],
     teacher: Annotated[list[str], Option(help="A folder from `justirec train classifier`. Several are averaged.")],
@@ -133,43 +125,38 @@ def student(
     scores: Annotated[str | None, Option(help="A folder that keeps the teachers' scores for later trainings.")] = None,
     sample: Annotated[int, Option(min=10, help="How many EDUs the teacher scores.")] = 60_000,
     base: o.Base = None,
-    epochs: o.Epochs = None,
-    batch_size: o.BatchSize = None,
-    learning_rate: o.LearningRate = None,
-    seed: o.Seed = 0,
-    workers: o.WorkerCount = None,
-    address: o.Address = None,
-    cpus: o.Cpus = None,
-    config: o.Config = None,
+    *,
+    training: o.Training,
+    compute: o.Compute,
 ) -> None:
     """Distil a classifier into a small, fast one, on unlabelled EDUs."""
-    from justirec.cluster.session import ray_session
-    from justirec.model_folder import find_model, output_folder, portable_base, stored_threshold
+    from justirec.cli.session import Session
+    from justirec.model_folder import base_folders, find_model, output_folder, portable_base, stored_threshold
     from justirec.run_folder import RunFolder
     from justirec.storage import Location
 
     folder, teachers = output_folder(out), [find_model("classifier", name) for name in teacher]
     sources = [RunFolder.open(run, needs="label") for run in runs]
     threshold = sum(map(stored_threshold, teachers)) / len(teachers) if threshold is None else threshold
-    with ray_session(address, cpus):
+    with Session(compute, folder, [*teachers, *base_folders(base)]) as session:
+        trainers = session.trainers(most=2)
         import torch
 
         from justirec.classifiers.fine_tuning import STUDENT, STUDENT_SCHEDULE, EncoderRecipe, target_rows
-        from justirec.cluster.resources import model_workers
         from justirec.pipelines.teach import score_with_teachers
         from justirec.text.samples import sample_edus
         from justirec.training.classifier import hold_out, train_encoder
 
-        schedule = STUDENT_SCHEDULE.but(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
+        schedule = STUDENT_SCHEDULE.but(**vars(training))
         recipe = EncoderRecipe("student", portable_base(base or STUDENT), schedule, "loss", threshold, 0, torch.float16)
         # The sample does not follow --seed, so that students of several seeds can share the teachers' work.
         kept = Location.of(scores) if scores else None
-        scored = score_with_teachers(sample_edus(sources, sample, 0), teachers, model_workers(workers), kept)
-        rows = hold_out(target_rows(scored["text"], scored["score"]), seed)
-        train_encoder(recipe, *rows, model_workers(workers, most=2), folder)
+        scored = score_with_teachers(sample_edus(sources, sample, 0), teachers, session.pool(), kept)
+        rows = hold_out(target_rows(scored["text"], scored["score"]), training.seed)
+        train_encoder(recipe, *rows, trainers, folder)
 
 
-@app.command()
+@o.command(app)
 def segmenter(
     edus: Annotated[str, Option(help="JSON Lines with text, edu_starts and sentence_starts.")],
     dev: Annotated[str, Option(help="More of the same, to choose the epoch.")],
@@ -180,18 +167,13 @@ def segmenter(
     reviews: Annotated[list[str] | None, Option(help="Review files for the teacher to cut, in equal shares.")] = None,
     sample: Annotated[int, Option(min=1, help="How many words the teacher cuts.")] = 2_000_000,
     base: o.Base = None,
-    epochs: o.Epochs = None,
-    batch_size: o.BatchSize = None,
-    learning_rate: o.LearningRate = None,
-    seed: o.Seed = 0,
-    workers: o.WorkerCount = None,
-    address: o.Address = None,
-    cpus: o.Cpus = None,
-    config: o.Config = None,
+    *,
+    training: o.Training,
+    compute: o.Compute,
 ) -> None:
     """Train an accurate EDU segmenter or, with --teacher, a fast one."""
-    from justirec.cluster.session import ray_session
-    from justirec.model_folder import find_model, output_folder, portable_base
+    from justirec.cli.session import Session
+    from justirec.model_folder import base_folders, find_model, output_folder, portable_base
     from justirec.segmenter.passages import annotated_passages
     from justirec.text.readers import find_files
 
@@ -201,20 +183,17 @@ def segmenter(
     teacher_folder = find_model("segmenter", teacher) if teacher else None
     gold = annotated_passages(edus, syntax, None if genres == "all" else set(genres.split(",")))
     held_out = annotated_passages(dev, [], None)
-    changes = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate, "seed": seed}
-    with ray_session(address, cpus):
-        from justirec.cluster.resources import model_workers
+    with Session(compute, folder, [teacher_folder] if teacher_folder else base_folders(base)) as session:
+        trainers, changes = session.trainers(most=2), vars(training)
         from justirec.pipelines.teach import cut_with_teacher
         from justirec.text.samples import sample_texts
-        from justirec.training import segmenter as training
+        from justirec.training import segmenter as recipes
 
-        trainers = model_workers(workers, most=2)
         if teacher_folder:
-            taught = cut_with_teacher(sample_texts(files, sample, seed), teacher_folder, model_workers(workers))
-            recipe = training.FastTaggerRecipe(teacher_folder, training.FAST_SCHEDULE.but(**changes))
-            training.train_segmenter(recipe, gold, taught, held_out, trainers, folder)
+            taught = cut_with_teacher(sample_texts(files, sample, training.seed), teacher_folder, session.pool())
+            fast = recipes.FastTaggerRecipe(teacher_folder, recipes.FAST_SCHEDULE.but(**changes))
+            recipes.train_segmenter(fast, gold, taught, held_out, trainers, folder)
         else:
-            accurate = training.EncoderTaggerRecipe(
-                portable_base(base or training.ENCODER), training.ENCODER_SCHEDULE.but(**changes)
-            )
-            training.train_segmenter(accurate, gold, None, held_out, trainers, folder)
+            schedule = recipes.ENCODER_SCHEDULE.but(**changes)
+            accurate = recipes.EncoderTaggerRecipe(portable_base(base or recipes.ENCODER), schedule)
+            recipes.train_segmenter(accurate, gold, None, held_out, trainers, folder)

@@ -1,21 +1,70 @@
-"""A generator's own output for test rows, drawing on no held-out review; and the metrics of those outputs."""
+"""A generator's own output for test rows, drawing on no held-out review."""
 
-import math
 from functools import cache, cached_property, partial
-from typing import Any
+from typing import NamedTuple
 
 import pyarrow as pa
 
-from justirec.evaluation.metrics import aspect_coverage, aspect_metrics, named_aspects, text_metrics
 from justirec.generators.generator import Prompts, load_generator
 from justirec.generators.names import EXPANSIONS, GENERATORS, JUSTIFICATIONS
 from justirec.grounding.corpus import Corpus
 from justirec.grounding.planner import Planner
-from justirec.model_folder import ASPECT_WORDS
-from justirec.run_folder import RunFolder
+from justirec.run_folder import RESULTS_VERSION, RunFolder, fingerprint
+from justirec.storage import Location
 
-ROWS_A_PIECE = 256
-Piece = tuple[str, str, int]  # a generator, the name of a file of its test rows, and the first row to take
+_ROWS_A_PIECE = 256
+# Over twice the papers' largest test set.
+_MOST_TEST_ROWS = 500_000
+
+
+class Piece(NamedTuple):
+    generator: str
+    test: Location
+    first: int
+    rows: int
+    out: Location
+
+
+def test_files(run: RunFolder, name: str) -> list[tuple[Location, int]]:
+    """With their sizes. Each holds a random share of the rows, so of a huge test set the first are a sample."""
+    files, total = [], 0
+    for file in (run.dataset(GENERATORS[name].dataset) / "test").children():
+        if total >= _MOST_TEST_ROWS:
+            break
+        files.append((file, file.count_rows()))
+        total += files[-1][1]
+    return files
+
+
+def pieces_to_write(run: RunFolder, name: str) -> list[Piece]:
+    """Those of an unchanged model are kept."""
+    if run.shard("outputs", name).read_note() == _note(run, name):
+        return []
+    pieces = _pieces(run, name)
+    written = {file.name for file in pieces[0].out.parent.children()}
+    return [piece for piece in pieces if piece.out.name not in written]
+
+
+def gather(run: RunFolder, name: str) -> pa.Table:
+    """All of a generator's outputs, once its pieces are written."""
+    file, note = run.shard("outputs", name), _note(run, name)
+    if file.read_note() != note:
+        file.write_table(pa.concat_tables(piece.out.read_table() for piece in _pieces(run, name)), note)
+        (run / "outputs" / f".{name}").remove()
+    return file.read_table()
+
+
+def _pieces(run: RunFolder, name: str) -> list[Piece]:
+    folder = run / "outputs" / f".{name}" / _note(run, name)
+    return [
+        Piece(name, file, first, min(_ROWS_A_PIECE, size - first), folder / f"{first}-{file.name}")
+        for file, size in test_files(run, name)
+        for first in range(0, size, _ROWS_A_PIECE)
+    ]
+
+
+def _note(run: RunFolder, name: str) -> str:
+    return fingerprint(RESULTS_VERSION, run.require(GENERATORS[name].weights_of or name))
 
 
 def held_out_voices(run: RunFolder) -> pa.Array:
@@ -27,11 +76,10 @@ class Writer:
     def __init__(self, run: RunFolder) -> None:
         self.run, self._generator = run, cache(partial(load_generator, run))
 
-    def __call__(self, piece: Piece) -> pa.Table:
-        """`voice`, `output`, `plan`, and on the first row the piece's summed `loss` and its `words`."""
-        name, file, first = piece
+    def __call__(self, piece: Piece) -> None:
+        """Writes `voice`, `output`, `plan`, and on the first row the piece's summed `loss` and its `words`."""
+        name, rows = piece.generator, piece.test.read_table().slice(piece.first, piece.rows)
         dataset, generator = GENERATORS[name].dataset, self._generator(name)
-        rows = (self.run.dataset(dataset) / "test" / file).read_table().slice(first, ROWS_A_PIECE)
         plans = self._plans(rows, oracle=name.endswith(":oracle")) if name.startswith("ap-") else [None] * len(rows)
         rows = rows.append_column("plan", pa.array(plans, pa.string())).append_column("seed", rows["voice"])
         items = rows["item_id"].to_pylist()
@@ -40,7 +88,7 @@ class Writer:
         def texts_of(item: str | None) -> list[str]:
             if dataset == EXPANSIONS:
                 # A file holds a random share of the reviews.
-                return (self.run.dataset(dataset) / "train" / file).read_table(["text"])["text"].to_pylist()
+                return (self.run.dataset(dataset) / "train" / piece.test.name).read_table(["text"])["text"].to_pylist()
             return self._corpus.item(item).texts.to_pylist()
 
         written = generator.write(Prompts(rows, lambda row: texts_of(None if dataset == EXPANSIONS else items[row])))
@@ -49,7 +97,8 @@ class Writer:
         sums = generator.surprise(rows) if comparable else (0.0, 0)  # type: ignore[attr-defined]
         loss, words = ([value] + [0] * (len(rows) - 1) for value in sums)
         outputs = [candidates[0] if candidates else "" for candidates in written]
-        return pa.table({"voice": rows["voice"], "output": outputs, "plan": rows["plan"], "loss": loss, "words": words})
+        columns = {"voice": rows["voice"], "output": outputs, "plan": rows["plan"], "loss": loss, "words": words}
+        piece.out.write_table(pa.table(columns))
 
     def _plans(self, rows: pa.Table, oracle: bool) -> list[str | None]:
         corpus, plans = self._corpus, []
@@ -67,19 +116,3 @@ class Writer:
     @cached_property
     def _planner(self) -> Planner:
         return Planner(self._corpus)
-
-
-def measure(run: RunFolder, name: str, test: pa.Table, written: pa.Table) -> tuple[dict[str, float], dict[str, Any]]:
-    outputs, targets = written["output"].to_pylist(), test["text"].to_pylist()
-    values, intervals = text_metrics(outputs, targets)
-    if words := sum(written["words"].to_pylist()):
-        values = {"perplexity": math.exp(sum(written["loss"].to_pylist()) / words)} | values
-    lexicon = set((run / "aspects.parquet").read_table(["aspect"])["aspect"].to_pylist())
-    tagged = GENERATORS[name].dataset == JUSTIFICATIONS
-    wanted = test["aspects"].to_pylist() if tagged else [named_aspects(target, lexicon) for target in targets]
-    more, more_intervals = aspect_metrics(outputs, wanted, lexicon)
-    if planned := [(output, plan) for output, plan in zip(outputs, written["plan"].to_pylist(), strict=True) if plan]:
-        more["has_planned_aspect"] = sum(bool(named_aspects(output, [plan])) for output, plan in planned) / len(planned)
-    if GENERATORS[name].paper == 2018 and run.stage("abae"):
-        more |= aspect_coverage(outputs, targets, (run.model("abae") / ASPECT_WORDS).read_json())
-    return values | more, intervals | more_intervals

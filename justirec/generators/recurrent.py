@@ -71,7 +71,7 @@ class _Recurrence(torch.autograd.Function):
         return torch.cat(states)
 
     @staticmethod
-    def backward(context: Any, of_states: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(context: Any, of_states: Tensor) -> tuple[Tensor | None, ...]:
         (weight, before, reset, update, new, own_candidate), sizes = context.saved_tensors, context.sizes
         through_new = torch.ops.aten.tanh_backward(1 - update, new)
         through_reset = torch.ops.aten.sigmoid_backward(through_new * own_candidate, reset)

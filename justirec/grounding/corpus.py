@@ -2,8 +2,11 @@
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -24,16 +27,24 @@ _MOST_EVIDENCE, _MOST_KEPT = 500, 30
 _MOST_REFERENCE_CANDIDATES = 30
 # Kind words in a damning review are too often sarcasm or a concession.
 _WORST_RATING_TO_CITE = 3
-_MENTION_COLUMNS = ["user_id", "item_id", "voice", "aspect", "opinion", "polarity"]
+_SAID = ["voice", "aspect", "polarity"]
+_MENTIONS = ["user_id", "item_id", "opinion", *_SAID]
+_SHARDS_AT_ONCE, _SHARDS_SAMPLED = 4, 40
 _BEST_FIRST = [("score", "descending"), ("voice", "ascending"), ("start", "ascending")]
 
 
+# Users, and items.
+Ids = tuple[Sequence[str], Sequence[str]]
+
+
 class _Index:
-    def __init__(self, table: pa.Table, key: str) -> None:
-        self.table = table
-        self.values = pc.unique(table[key]).drop_null().sort()
-        numbers = pc.index_in(table[key], self.values).fill_null(len(self.values)).to_numpy()
-        self.order = np.argsort(numbers, kind="stable").astype(np.uint32)
+    def __init__(self, table: pa.Table, keys: pa.ChunkedArray) -> None:
+        """`keys` has one for each row."""
+        coded = pc.dictionary_encode(keys).combine_chunks()
+        ranks = np.append(pc.rank(coded.dictionary).to_numpy() - 1, len(coded.dictionary)).astype(np.int32)
+        numbers = ranks[coded.indices.fill_null(len(coded.dictionary)).to_numpy()]
+        self.table, self.values = table, coded.dictionary.sort()
+        self.order = np.argsort(numbers, kind="stable").astype(np.min_scalar_type(len(numbers)))
         self.bounds = bounds_of(np.bincount(numbers))
 
     def __getitem__(self, value: str | None) -> pa.Table:
@@ -41,10 +52,6 @@ class _Index:
         if number == len(self.values) or self.values[number].as_py() != value:
             return self.table.slice(0, 0)
         return self.table.take(self.order[self.bounds[number] : self.bounds[number + 1]])
-
-    def commonest(self, count: int) -> list[str]:
-        sizes = np.diff(self.bounds)[: len(self.values)]
-        return self.values.take(np.argsort(-sizes, kind="stable")[:count]).to_pylist()
 
 
 @dataclass(frozen=True)
@@ -96,32 +103,28 @@ class Topic:
 
 
 class Corpus:
-    def __init__(self, run: RunFolder, without: pa.Array | None = None) -> None:
-        """`without` holds the voices of reviews to leave out."""
-        tables = [(run / "justifications").read_table(), (run / "mentions").read_table(_MENTION_COLUMNS)]
-        if without is not None:
-            tables = [table.filter(pc.invert(pc.is_in(table["voice"], without))) for table in tables]
-        justifications, mentions = tables
-        praising = mentions.filter(pc.field("polarity") > 0)
-        self.praise, self.interests = _voices_by_aspect(praising), _voices_by_aspect(mentions)
+    def __init__(self, run: RunFolder, without: pa.Array | None = None, only: Ids | None = None) -> None:
+        """`without` holds the voices of reviews to leave out. With `only`, it holds and answers for just those ids."""
+        self.praise, self.interests = Counter[str](), Counter[str]()
         # A mention keeps one opinion, so the second of "warm and hearty" may be only in the lexicon.
         listed = pc.list_flatten((run / "aspects.parquet").read_table(["opinions"])["opinions"])
         listed = pc.struct_field(listed, "word").filter(pc.greater(pc.struct_field(listed, "polarity"), 0))
-        self.opinions = frozenset(
-            word for some in (praising["opinion"], listed) for word in pc.unique(some).to_pylist()
-        )
+        opinions, parts = set(listed.to_pylist()), []
+        with ThreadPoolExecutor(_SHARDS_AT_ONCE) as pool:
+            for part in pool.map(partial(_read_shard, run, without, only), run.shards):
+                self.praise.update(part.praise)
+                self.interests.update(part.interests)
+                opinions.update(part.opinions)
+                parts.append((part.justifications, part.mentions))
+        self.opinions = frozenset(opinions)
+        justifications, mentions = map(pa.concat_tables, zip(*parts, strict=True))
         # Taking rows from a table of many chunks would join them anew for each request.
-        justifications, mentions = (
-            _wide(t).combine_chunks() for t in (justifications, mentions.drop_columns("opinion"))
-        )
-        self._by_item = _Index(justifications, "item_id"), _Index(mentions, "item_id")
-        self._by_user = _Index(justifications.select(["user_id", "text"]), "user_id"), _Index(mentions, "user_id")
+        justifications, said = _wide(justifications).combine_chunks(), mentions.select(_SAID).combine_chunks()
+        texts = justifications.select(["text"])
+        self._by_item = _Index(justifications, justifications["item_id"]), _Index(said, mentions["item_id"])
+        self._by_user = _Index(texts, justifications["user_id"]), _Index(said, mentions["user_id"])
         self.item, self.user = lru_cache(_CACHED)(self._item), lru_cache(_CACHED)(self._user)
         self.topic = lru_cache(_CACHED_TOPICS)(self._topic)
-
-    def busiest(self, count: int) -> tuple[list[str], list[str]]:
-        """The users and the items with most justifications."""
-        return self._by_user[0].commonest(count), self._by_item[0].commonest(count)
 
     def _item(self, item_id: str | None) -> Item:
         return Item(*(index[item_id] for index in self._by_item))
@@ -135,6 +138,38 @@ class Corpus:
         return Topic(praise[:_MOST_KEPT], best_quote(praise), claims(aspect, praise, self.opinions) if aspect else [])
 
 
+class _Shard(NamedTuple):
+    justifications: pa.Table
+    mentions: pa.Table
+    # Of all the shard's reviews, whichever rows are kept.
+    praise: Counter[str]
+    interests: Counter[str]
+    opinions: list[str]
+
+
+def _read_shard(run: RunFolder, without: pa.Array | None, only: Ids | None, shard: str) -> _Shard:
+    tables = [run.shard("justifications", shard).read_table(), run.shard("mentions", shard).read_table(_MENTIONS)]
+    if without is not None:
+        tables = [table.filter(pc.invert(pc.is_in(table["voice"], without))) for table in tables]
+    praising = tables[1].select(["voice", "aspect", "opinion"]).filter(pc.greater(tables[1]["polarity"], 0))
+    totals = _voices_by_aspect(praising), _voices_by_aspect(tables[1]), pc.unique(praising["opinion"]).to_pylist()
+    if only:
+        users, items = (pa.array(ids, pa.string()) for ids in only)
+        tables = [
+            one.filter(pc.or_(pc.is_in(one["user_id"], users), pc.is_in(one["item_id"], items))) for one in tables
+        ]
+    coded = {name: tables[1][name].dictionary_encode() for name in ("user_id", "item_id", "aspect")}
+    return _Shard(tables[0], pa.table(coded | {name: tables[1][name] for name in ("voice", "polarity")}), *totals)
+
+
+def busiest(run: RunFolder, count: int) -> tuple[list[str], list[str]]:
+    """The users and the items with most justifications, in the run's first shards."""
+    files = (run.shard("justifications", shard) for shard in run.shards[:_SHARDS_SAMPLED])
+    rows = pa.concat_tables(file.read_table(["user_id", "item_id"]) for file in files)
+    users, items = (commonest(Counter(column.drop_null().to_pylist()))[:count] for column in rows.columns)
+    return users, items
+
+
 def references(texts: list[str]) -> list[str]:
     """As the dataset would choose them."""
     rows = (
@@ -146,7 +181,11 @@ def references(texts: list[str]) -> list[str]:
 
 def _voices_by_aspect(mentions: pa.Table) -> Counter[str]:
     counts = mentions.group_by("aspect", use_threads=False).aggregate([("voice", "count_distinct")])
-    return Counter(dict(zip(counts["aspect"].to_pylist(), counts["voice_count_distinct"].to_pylist(), strict=True)))
+    return Counter(
+        dict(
+            zip(counts["aspect"].cast(pa.string()).to_pylist(), counts["voice_count_distinct"].to_pylist(), strict=True)
+        )
+    )
 
 
 def _wide(table: pa.Table) -> pa.Table:

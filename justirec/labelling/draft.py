@@ -5,6 +5,7 @@ in place. Each file's footer holds a note of what it was made from, so a rerun k
 """
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -15,6 +16,7 @@ from justirec.storage import Location
 SHARDED = ("reviews", "rejects", "segments", "scores", "rescores", "candidates", "justifications", "mentions")
 _OTHER = ("items", "sources", "calibration")
 _PENDING, _KEPT, LEXICON = ".pending", "kept.json", "aspects.parquet"
+_MOVES_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -71,9 +73,10 @@ def finish_swap(run: RunFolder) -> None:
     kept = (pending / _KEPT).read_json()
     for table in (*SHARDED, *_OTHER):
         names = {f"{name}.parquet" for name in kept.get(table, ())}
-        for file in (pending / table).children():
-            if file.name in names:
-                file.move_to(run / table / file.name)
+        new = [file for file in (pending / table).children() if file.name in names]
+        # On an object store each is a copy.
+        with ThreadPoolExecutor(_MOVES_AT_ONCE) as pool:
+            list(pool.map(Location.move_to, new, [run / table / file.name for file in new]))
         # Hidden ones too: a killed writer leaves its half-written file.
         for file in (run / table).children(hidden=True) if names else [run / table]:
             if file.name not in names:

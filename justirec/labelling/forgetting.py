@@ -19,10 +19,10 @@ def begin_forgetting(run: RunFolder, users: Sequence[str], reviews: Sequence[str
     """Record the request, so that every later labelling obeys it."""
     earlier, found = Forgotten.of(run), _reviews_of(run, users, reviews)
     forgotten = Forgotten.named(users, reviews)
-    raws = (run.shard("rejects", shard).read_table(["raw"])["raw"].drop_null().to_pylist() for shard in run.shards)
     known = earlier | Forgotten.named(found["user_id"].drop_null().to_pylist(), found["review_id"].to_pylist())
-    if not forgotten.digests <= known.digests:
-        known |= Forgotten.in_raw(raw for shard in raws for raw in shard)
+    for shard in run.shards if not forgotten.digests <= known.digests else ():
+        raws = run.shard("rejects", shard).read_table(["raw"])["raw"].drop_null().to_pylist()
+        known |= Forgotten(Forgotten.in_raw(raws).digests & forgotten.digests)
     for kind, names in (("users", users), ("reviews", reviews)):
         for name in names:
             if not Forgotten.named(**{kind: [name]}).digests <= known.digests:

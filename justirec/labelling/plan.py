@@ -6,15 +6,14 @@ from typing import Any, Self
 
 import pyarrow as pa
 
-import justirec
 from justirec import schemas
 from justirec.aspects.lexicon import read_lexicon
 from justirec.config import LabelSettings
 from justirec.errors import JustirecError
 from justirec.labelling.forgotten import Forgotten
 from justirec.model_folder import find_model, model_fingerprint, stored_threshold
-from justirec.run_folder import RunFolder, fingerprint, table_fingerprint
-from justirec.storage import Location
+from justirec.run_folder import RESULTS_VERSION, RunFolder, fingerprint, table_fingerprint
+from justirec.storage import Location, portable
 from justirec.text.readers import ReviewFile, find_files, read_items
 
 _MODELS = ("classifier", "segmenter", "student")
@@ -30,7 +29,7 @@ class Method:
     models: dict[str, str]
     forgotten: Forgotten
     # Of the code, whose rules and tokenising stored segments depend on.
-    version: str = justirec.__version__
+    version: str = RESULTS_VERSION
 
     @property
     def first_scorer(self) -> str:
@@ -94,6 +93,12 @@ class LabelPlan:
         lexicon = read_lexicon(changes["lexicon"]) if changes.get("lexicon") else plan.lexicon
         return replace(plan, method=_method(settings.but(**changes), run), lexicon=lexicon, band=None)
 
+    def reads(self) -> list[Location]:
+        """What the workers open, outside the run."""
+        models = (getattr(self.method.settings, kind) for kind in self.method.models)
+        folders = [Location.of(name) for name in models if name != "fast"]
+        return [*(file.location for file in self.files or ()), *filter(Location.exists, folders)]
+
     def record(self) -> dict[str, Any]:
         """For the manifest. A run whose `plan` is this one's is up to date."""
         method = self.method
@@ -109,11 +114,10 @@ def _method(settings: LabelSettings, run: RunFolder) -> Method:
         raise JustirecError("--cascade needs a slower, better model to rescore with; name one with --classifier DIR")
     names = {kind: getattr(settings, kind) for kind in _MODELS if kind != "student" or settings.cascade}
     folders = {kind: find_model(kind, name) for kind, name in names.items()}
-    # Absolute, for later commands in other folders; and without a URI's credentials, for the manifest.
     paths = {kind: name for kind, name in names.items() if name != "fast"}
     paths |= settings.model_dump(include={"items", "lexicon"}, exclude_none=True)
     return Method(
-        settings.but(**{setting: str(Location.of(path)) for setting, path in paths.items()}),
+        settings.but(**{setting: portable(path) for setting, path in paths.items()}),
         stored_threshold(folders["classifier"]) if settings.threshold is None else settings.threshold,
         {kind: model_fingerprint(folder) for kind, folder in folders.items()},
         Forgotten.of(run),

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-import justirec
 from justirec import schemas
 from justirec.aspects.tagger import AspectTagger
 from justirec.classifiers.cascade import Band, in_band
@@ -16,7 +15,7 @@ from justirec.grounding.extraction import extract
 from justirec.labelling.draft import LEXICON, Draft
 from justirec.labelling.plan import Method
 from justirec.labelling.reading import Shard
-from justirec.run_folder import fingerprint, table_fingerprint
+from justirec.run_folder import RESULTS_VERSION, fingerprint, table_fingerprint
 from justirec.text.segments import from_segments
 
 _EXAMPLES = 5
@@ -57,7 +56,7 @@ def tag(draft: Draft, method: Method, lexicon: str, band: Band | None, shard: Sh
 
     notes = method.notes(draft.latest("reviews", name).read_note())
     fields = table_fingerprint(reviews.drop_columns("text").cast(_FIELDS))
-    note = fingerprint(justirec.__version__, notes, fields, lexicon, band, method.threshold)
+    note = fingerprint(RESULTS_VERSION, notes, fields, lexicon, band, method.threshold)
     if not all(draft.holds(table, name, note) for table in ("justifications", "mentions")):
         every_score = np.full(len(segments), np.nan, np.float32)
         every_score[pc.is_null(segments["dropped"]).to_numpy()] = scores

@@ -17,6 +17,8 @@ class Progress:
 
     steps: int = 0
     examples: int = 0
+    # Kept, since another number of workers may take a step more or less for an epoch.
+    epoch_began: int = 0
     # Each finished epoch's metrics, and the place among them of the one to keep.
     history: list[dict[str, float]] = field(default_factory=list)
     best: int = 0

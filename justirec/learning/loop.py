@@ -43,7 +43,7 @@ def learn(
     while (epoch := len(progress.history)) < epochs and not _stalled(progress, schedule.patience):
         model.train()
         batches = train.batches(size, np.random.default_rng([schedule.seed, rank, epoch]))
-        for rows in islice(batches, progress.steps - epoch * steps_an_epoch, None):
+        for rows in islice(batches, progress.steps - progress.epoch_began, None):
             torch.manual_seed(hash((schedule.seed, rank, progress.steps)))
             loss, count = step(_to(device, recipe.collate(rows, training=True)), progress.steps).tolist()
             if not math.isfinite(loss):
@@ -53,7 +53,7 @@ def learn(
             watch(state)
         scores = evaluate(recipe, model, dev, size, device) if dev else {}
         progress.history.append({"epoch": epoch + 1, "train_loss": progress.totals[0] / progress.totals[1], **scores})
-        progress.totals = [0.0, 0.0]
+        progress.totals, progress.epoch_began = [0.0, 0.0], progress.steps
         sign, metric = -1 if recipe.chosen_by == "loss" else 1, recipe.chosen_by
         if not dev:
             progress.best = epoch

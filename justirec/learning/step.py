@@ -51,5 +51,5 @@ class Step:
 
     def _pace(self, done: int) -> float:
         warmup = max(1, self.steps // 10)
-        rising, falling = (done + 1) / warmup, (self.steps - done) / max(1, self.steps - warmup)
+        rising, falling = (done + 1) / warmup, max(1, self.steps - done) / max(1, self.steps - warmup)
         return min(rising, falling) if self.schedule.anneal else 1.0

@@ -53,7 +53,7 @@ def naming(file: object) -> Iterator[None]:
 @contextmanager
 def open_rows(location: Location, weigh: Weigh, encoding: str | None) -> Iterator[tuple[Iterator[Row], Any]]:
     """The rows, and the stored file for its position."""
-    with naming(location), location.open() as stored:
+    with naming(location), location.open_buffered() as stored:
         yield _rows(unpack(stored), weigh, encoding), stored
 
 

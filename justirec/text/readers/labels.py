@@ -86,7 +86,7 @@ def label_rows(source: Location | str) -> list[LabelRow]:
 
 def read_grids(source: Location | str) -> list[list[_Line]]:
     """Per worksheet, the rows that are not blank, with their line numbers."""
-    with _download(source) if isinstance(source, str) else source.open() as stored:
+    with _download(source) if isinstance(source, str) else source.open_buffered() as stored:
         stream = _bounded(unpack(stored))
     grids = _sheet_lines(stream) if peek(stream, 4).startswith(WORKBOOK_MAGIC) else [_text_lines(stream)]
     return [[row for row in grid if not is_blank(row[1])] for grid in grids]

@@ -1,0 +1,17 @@
+# From the repository's root: docker build -f cluster/Dockerfile -t justirec:0.3.0 .
+# PyPI's torch brings its own CUDA libraries, so this one image serves CPU and GPU nodes.
+FROM python:3.11-slim
+
+# KubeRay's probes call wget. The VM launcher reaches workers with ssh and rsync, and AWS with boto3.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends openssh-client rsync wget \
+    && rm -rf /var/lib/apt/lists/*
+
+RUN --mount=target=/source,rw \
+    pip install --no-cache-dir --constraint /source/constraints.txt /source boto3 cryptography
+
+RUN useradd --create-home --uid 1000 ray
+USER 1000
+WORKDIR /home/ray
+ENV RAY_USAGE_STATS_ENABLED=0 RAY_USAGE_STATS_REPORT_URL=disabled
+CMD ["justirec", "--help"]

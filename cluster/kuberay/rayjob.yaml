@@ -1,0 +1,67 @@
+# Labels a corpus with BERT on four GPUs, on a cluster that ends with the job.
+# Set the image to your build of cluster/Dockerfile, and create the Secret `justirec`: see docs/clusters.md.
+apiVersion: ray.io/v1
+kind: RayJob
+metadata:
+  name: justirec-label
+spec:
+  entrypoint: >-
+    justirec label s3://BUCKET/reviews --items s3://BUCKET/items.json.gz --out s3://BUCKET/run
+    --classifier s3://BUCKET/bert --device gpu --workers 4
+  # A retry continues from what is in the run folder.
+  backoffLimit: 2
+  shutdownAfterJobFinishes: true
+  rayClusterSpec:
+    rayVersion: "2.61.0"
+    # KubeRay makes a random token, in a Secret named after the cluster.
+    authOptions:
+      mode: token
+    enableInTreeAutoscaling: true
+    autoscalerOptions:
+      version: v2
+      idleTimeoutSeconds: 120
+    headGroupSpec:
+      rayStartParams:
+        num-cpus: "0"
+        disable-usage-stats: "true"
+      template:
+        spec:
+          containers:
+            - name: ray
+              image: &image justirec:0.3.0
+              envFrom: &secrets
+                - secretRef: {name: justirec}
+              ports:
+                - {name: gcs, containerPort: 6379}
+                - {name: dashboard, containerPort: 8265}
+              resources:
+                limits: {cpu: "4", memory: 16Gi}
+    workerGroupSpecs:
+      - groupName: cpu
+        replicas: 1
+        minReplicas: 1
+        maxReplicas: 16
+        rayStartParams: {}
+        template:
+          spec:
+            containers:
+              - name: ray
+                image: *image
+                envFrom: *secrets
+                resources:
+                  limits: {cpu: "16", memory: 64Gi}
+      - groupName: gpu
+        replicas: 0
+        minReplicas: 0
+        maxReplicas: 4
+        rayStartParams: {}
+        template:
+          spec:
+            tolerations:
+              - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+            containers:
+              - name: ray
+                image: *image
+                envFrom: *secrets
+                resources:
+                  limits: {cpu: "8", memory: 32Gi, nvidia.com/gpu: "1"}
