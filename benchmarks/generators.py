@@ -39,17 +39,21 @@ from justirec.text.voices import stable_hash
 DEVICE = best_device()
 
 
-def prepare(run, name):
+def stored(run, name):
+    """A generator's training rows, their vocabulary, and the coarse aspects."""
+    dataset = run.dataset(GENERATORS[name].dataset)
+    aspects = (run.model("abae") / ASPECT_WORDS).read_json() if name == "expansionnet" else []
+    return (dataset / "train").read_table(), Vocabulary((dataset / VOCABULARY).read_json()), aspects
+
+
+def prepare(name, rows, vocabulary, aspects, base=None):
     """The model, its schedule, and its training rows with what the loop batches by."""
     kind = GENERATORS[name]
-    rows, (settings, schedule) = (run.dataset(kind.dataset) / "train").read_table(), kind.model_class.presets["paper"]
+    settings, schedule = kind.model_class.presets["paper"]
     users, items = ([stable_hash(one) for one in rows[side].to_pylist()] for side in ("user_id", "item_id"))
-    aspects = (run.model("abae") / ASPECT_WORDS).read_json() if name == "expansionnet" else []
-    vocabulary = Vocabulary((run.dataset(kind.dataset) / VOCABULARY).read_json())
     torch.manual_seed(0)
-    model = kind.model_class.new(
-        settings.but(**kind.changes), Facts(vocabulary, sorted(set(users)), sorted(set(items)), aspects)
-    )
+    settings = settings.but(**kind.changes, base=base if name == "acmlm" else None)
+    model = kind.model_class.new(settings, Facts(vocabulary, sorted(set(users)), sorted(set(items)), aspects))
     marked = ("group", pa.array(users)) if name == "ref2seq" else ("length", pc.utf8_length(rows["text"]))
     return model.to(DEVICE), schedule, rows.append_column(*marked)
 
@@ -141,7 +145,7 @@ def decoding(model):
 def one_of_two(rank, workers, run, seconds, folder):
     torch.set_num_threads(1)
     distributed.init_process_group("gloo", Path(folder, f"meeting{workers}").as_uri(), rank=rank, world_size=workers)
-    model, schedule, rows = prepare(run, "ref2seq")
+    model, schedule, rows = prepare("ref2seq", *stored(run, "ref2seq"))
     own = rows.sort_by("group").slice(rank * len(rows) // workers, len(rows) // workers)
     # A fixed number of steps, since every worker must take the same.
     steps = (batch for batch, _ in zip(batches(own, schedule.batch_size // workers), range(2 * seconds), strict=False))
@@ -150,35 +154,37 @@ def one_of_two(rank, workers, run, seconds, folder):
 
 
 def show(what, ours, plain):
-    print(f"{what}: {ours:.1f} against {plain:.1f} a second, {ours / plain:.2f} times", flush=True)
+    print(f"{what}: {ours:,.2f} against {plain:,.2f} a second, {ours / plain:.2f} times", flush=True)
+
+
+PLAIN = {"ref2seq": plain_ref2seq, "expansionnet": plain_expansionnet, "acmlm": plain_acmlm}
+
+
+def compare(name, model, schedule, rows, seconds):
+    unsorted, size = rows.drop_columns(rows.column_names[-1]), schedule.batch_size
+    beams, templates = (256, 96) if DEVICE.type == "cpu" else (2048, 2048)
+    if name == "ref2seq":
+        show("beam search", *(rate(decoding(model), batches(unsorted, n), seconds / 2) for n in (beams, 1)))
+    if name == "acmlm":
+        # Templates of one length, as a large job would find for each batch.
+        same = unsorted[:templates].drop_columns("item_references")
+        same = same.append_column("item_references", [[["The soup here is rich and very tasty"]] * templates])
+        ours = rate(decoding(model), iter([same[:1], same]), seconds)
+        with patch.object(type(model), "sample", plain_sampler):
+            show("acmlm sampling", ours, rate(decoding(model), batches(same, 1), seconds))
+    ours = rate(our_training(model, schedule), batches(rows, size), seconds)
+    show(f"{name} training", ours, rate(plain_training(model, PLAIN[name]), batches(unsorted, size), seconds))
 
 
 def main():
-    plain = {"ref2seq": plain_ref2seq, "expansionnet": plain_expansionnet, "acmlm": plain_acmlm}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("run")
-    parser.add_argument("--only", nargs="+", default=[*plain, "workers"], choices=[*plain, "workers"])
+    parser.add_argument("--only", nargs="+", default=[*PLAIN, "workers"], choices=[*PLAIN, "workers"])
     parser.add_argument("--seconds", type=int, default=8)
     args = parser.parse_args()
     run, seconds = RunFolder.open(args.run, needs="label"), args.seconds
-    for name in (name for name in args.only if name in plain):
-        model, schedule, rows = prepare(run, name)
-        unsorted, size = rows.drop_columns(rows.column_names[-1]), schedule.batch_size
-        if name == "ref2seq":
-            show("beam search", *(rate(decoding(model), batches(unsorted, n), seconds / 2) for n in (256, 1)))
-        if name == "acmlm":
-            # Templates of one length, as a large job would find for each batch.
-            same = unsorted.filter(pc.equal(unsorted["item_id"], unsorted["item_id"][0]))
-            same = same.set_column(
-                same.column_names.index("item_references"),
-                "item_references",
-                [[["The soup here is rich and very tasty"]] * len(same)],
-            )
-            ours = rate(decoding(model), iter([same[:1], same[:32]]), seconds)
-            with patch.object(type(model), "sample", plain_sampler):
-                show("acmlm sampling", ours, rate(decoding(model), batches(same, 1), seconds / 2))
-        ours = rate(our_training(model, schedule), batches(rows, size), seconds)
-        show(f"{name} training", ours, rate(plain_training(model, plain[name]), batches(unsorted, size), seconds))
+    for name in (name for name in args.only if name in PLAIN):
+        compare(name, *prepare(name, *stored(run, name)), seconds)
     if "workers" in args.only and DEVICE.type == "cpu":
         with TemporaryDirectory() as folder:
             for workers in (2, 1):

@@ -47,6 +47,16 @@ def timed(score, warm_up, edus):
     return score(edus), len(edus) / (time.perf_counter() - began)
 
 
+def best_plain(folder, warm_up, edus):
+    """The scores in fp32, and the speed in the faster of that and bf16."""
+    exact, rounded = (plain_scorer(folder, dtype) for dtype in (torch.float32, torch.bfloat16))
+    scores, speed = timed(exact, warm_up, edus)
+    # Emulated, bf16 would take many minutes.
+    if DEVICE.type == "cuda" or timed(rounded, warm_up[:4], warm_up[:8])[1] > speed / 2:
+        speed = max(speed, timed(rounded, warm_up, edus)[1])
+    return scores, speed
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("bert")
@@ -62,10 +72,7 @@ def main():
         args.save_edus.write_text("\n".join(edus), encoding="utf-8")
 
     few, more = edus[:BERT_ROWS], edus[: 4 * BERT_ROWS]
-    exact, rounded = (plain_scorer(args.bert, dtype) for dtype in (torch.float32, torch.bfloat16))
-    plain_scores, baseline = timed(exact, warm_up, few)
-    if timed(rounded, warm_up[:4], warm_up[:8])[1] > baseline / 2:
-        baseline = max(baseline, timed(rounded, warm_up, few)[1])
+    plain_scores, baseline = best_plain(args.bert, warm_up, few)
     print(f"plain: {baseline:,.1f} EDUs a second")
 
     def show(name, scorer, rows, reference=()):

@@ -11,6 +11,7 @@ import random
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import cycle
 
 import httpx
@@ -66,7 +67,10 @@ def measure(name, url, body, clients, seconds):
             list(pool.map(lambda _: ask(), range(clients)))
     waits = [wait for status, wait in replies if status == 200]
     (p50, p99), rate = np.percentile(waits, [50, 99]), len(waits) / (seconds + time.perf_counter() - end)
-    memory = sum(process.memory_info().rss for process in psutil.Process().children(recursive=True)) / 1e9
+    memory = 0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            memory += process.memory_full_info().pss / 1e9
     statuses = dict(Counter(status for status, _ in replies))
     print(
         f"{name}, {clients} clients: p50 {p50:.0f} ms, p99 {p99:.0f} ms, {rate:.1f}/s, {statuses}, {memory:.2f} GB",
@@ -79,18 +83,19 @@ def main():
     parser.add_argument("run")
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--seconds", type=float, default=6)
+    parser.add_argument("--bursts", type=int, default=2, help="of 400 clients, to see whether memory stays level")
     args = parser.parse_args()
     run, chance, root = RunFolder.open(args.run, needs="label"), random.Random(0), f"http://127.0.0.1:{args.port}"
     reviews = (run / "reviews").read_table()
     users, items, texts = (reviews[name].drop_null().unique().to_pylist() for name in ("user_id", "item_id", "text"))
     texts, items = cycle(texts), chance.sample(items, len(items))
     # Each round of the users moves on to other items.
-    turns = ((user, items[first : first + 20]) for first in range(0, len(items) - 19, 20) for user in users)
-    turns = iter(chance.sample(list(turns), len(users) * (len(items) // 20)))
+    turns = [(user, first) for first in range(0, len(items) - 19, 20) for user in users]
+    turns = cycle(chance.sample(turns, min(len(turns), 100_000)))
 
     def slate(size):
-        user, some = next(turns)
-        return {"user_id": user, "item_ids": chance.sample(some, size)}
+        user, first = next(turns)
+        return {"user_id": user, "item_ids": chance.sample(items[first : first + 20], size)}
 
     def each(name, route, body, loads=(1, 8)):
         measure(f"{name} (warming up)", root + route, body, 4, args.seconds / 2)
@@ -119,7 +124,7 @@ def main():
         each("label, 1 review", "/v1/label", lambda: {"texts": [next(texts)]})
         if any(name.startswith("expansionnet") for name in run.trained_generators()):
             each("expand", "/v1/expand", lambda: {"phrases": [next(texts)[:30]]})
-        for _ in range(2):
+        for _ in range(args.bursts):
             measure("overload", f"{root}/v1/justify", lambda: slate(20), 400, args.seconds)
 
 

@@ -29,8 +29,9 @@ class Jobs:
         self.address = address = _address(address)
         token = _token(address)
         # Ray's client would take these in place of the address that it is given, and demand a token of its own.
-        for name in ("RAY_ADDRESS", "RAY_API_SERVER_ADDRESS", "RAY_AUTH_MODE"):
+        for name in ("RAY_ADDRESS", "RAY_API_SERVER_ADDRESS"):
             os.environ.pop(name, None)
+        os.environ["RAY_AUTH_MODE"] = "disabled"
         # A proxy cannot reach this machine's loopback, and should not see the token.
         os.environ["no_proxy"] = f"127.0.0.1,localhost,{os.environ.get('no_proxy') or os.environ.get('NO_PROXY', '')}"
         headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -140,11 +141,13 @@ def _address(given: str | None) -> str:
 
 
 def _token(address: str) -> str | None:
-    """From where Ray looks for it. Ray's default file is sent only if token auth is asked for."""
+    """From where Ray looks for it."""
     if local := LocalCluster.at(address):
         return os.environ.get("RAY_AUTH_TOKEN") or local.token
-    default = "~/.ray/auth_token" if os.environ.get("RAY_AUTH_MODE") == "token" else None
-    file = os.environ.get("RAY_AUTH_TOKEN_PATH") or default
+    if os.environ.get("RAY_AUTH_MODE") == "disabled":
+        return None
+    default = Path.home() / ".ray" / "auth_token"
+    file = os.environ.get("RAY_AUTH_TOKEN_PATH") or (default if default.exists() else None)
     token = (os.environ.get("RAY_AUTH_TOKEN") or (Path(file).expanduser().read_text() if file else "")).strip()
     # The HTTP library's own complaint would quote it.
     if not (token.isascii() and token.isprintable()):

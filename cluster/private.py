@@ -55,6 +55,8 @@ def own_processes(token: str) -> Iterator[str]:
     os.environ.setdefault("RAY_worker_niceness", "0")
     # Ray prints a warning at four times this many workers, which by default a single CPU reaches in ordinary work.
     os.environ.setdefault("RAY_worker_maximum_startup_concurrency", str(max(8, os.cpu_count() or 1)))
+    # Ray would end a spare worker after a second, and the next stage would wait for a new one's imports.
+    os.environ.setdefault("RAY_idle_worker_killing_time_threshold_ms", "30000")
     others = set(psutil.Process().children(recursive=True))
     # Ray's sockets live here, and a socket's path may have only about 100 bytes, which TMPDIR can exceed.
     with TemporaryDirectory(prefix="jr", dir=os.environ.get("RAY_TMPDIR", "/tmp"), ignore_cleanup_errors=True) as logs:

@@ -23,6 +23,8 @@ _QUIET_AND_QUICK = {
     "RAY_DATA_DISABLE_PROGRESS_BARS": "1",
     "RAY_DATA_PARQUET_FOOTER_NUM_ACTORS": "1",
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.5",
+    # A process that would take seconds to start, for notices that nothing here reads.
+    "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER": "0",
     "RAY_SERVE_LOG_TO_STDERR": "0",
     # Each actor has its own CPUs; a tokenizer's thread pool would take its neighbours'.
     "TOKENIZERS_PARALLELISM": "false",
@@ -86,7 +88,7 @@ def _connected(address: str) -> Iterator[None]:
     try:
         ray.init(address, runtime_env=code | {"env_vars": _QUIET_AND_QUICK}, logging_level="ERROR", log_to_driver=False)
     except ray.exceptions.AuthenticationError as error:
-        advice = "set RAY_AUTH_MODE=token, and RAY_AUTH_TOKEN to the cluster's own"
+        advice = "set RAY_AUTH_TOKEN to the cluster's own or, if it has none, RAY_AUTH_MODE=disabled"
         raise JustirecError(f"cannot join the Ray cluster at {address} with this token; {advice}") from error
     except (ConnectionError, RuntimeError, ValueError) as error:
         advice = "run this on one of its nodes, with the same Ray and Python, or use `justirec submit`"

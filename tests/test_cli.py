@@ -43,7 +43,9 @@ def test_a_corpus_too_small_to_train_on_still_answers_with_quotes(shell, demo_re
         (["--classifier", "nowhere"], "does not exist"),
         (["--models", "gpt"], "ref2seq"),
         (["--column", "Body"], "text=Body"),
-        (["--address", "http://127.0.0.1:1"], "HOST:PORT"),
+        (["--address", "http://127.0.0.1:1"], "justirec submit"),
+        (["--address", "127.0.0.1:1"], "nothing answers"),
+        (["--items", "s3://key:se/cret@bucket/items"], "holds credentials"),
     ],
 )
 def test_a_bad_option(shell, demo, tmp_path, options, cause):

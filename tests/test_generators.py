@@ -93,6 +93,15 @@ def test_mixed_precision_gives_nearly_the_same_loss_and_the_device_can_decode(na
     assert all(write(model, PLANNED))
 
 
+@NEEDS_GPU
+@pytest.mark.parametrize("name", ["ref2seq", "ap-ref2seq", "expansionnet"])
+def test_a_gpu_decodes_as_a_cpu_does(name):
+    model = new(name)
+    overfit(model, model.inputs(PLANNED), 70, 0.02)
+    expected = [[beam[0] for beam in write(model, PLANNED, top_k=k)] for k in (0, 5)]
+    assert [[beam[0] for beam in write(model.cuda(), PLANNED, top_k=k)] for k in (0, 5)] == expected
+
+
 def test_acmlm_overfits_one_batch_whatever_the_padding():
     model = new("acmlm")
     batch = model.inputs(EXAMPLES)

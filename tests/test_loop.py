@@ -54,6 +54,15 @@ def test_a_resumed_training_ends_as_an_unbroken_one(calls, tmp_path):
     torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), rtol=0, atol=0)
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_a_gpu_trains_as_a_cpu_does_and_its_checkpoint_goes_on_there(tmp_path):
+    recipe, rows, file = ToyRecipe(), Rows.of(ROWS), Location.of(tmp_path / "state")
+    expected, _ = learn(recipe, rows, rows, CPU)
+    trained, _ = learn(recipe, rows, rows, torch.device("cuda"), watch=lambda s: s.progress.steps == 7 and s.save(file))
+    for model in (trained.cpu(), learn(recipe, rows, rows, CPU, file)[0]):
+        torch.testing.assert_close(model.state_dict(), expected.state_dict(), rtol=1e-2, atol=1e-2)
+
+
 def test_it_stops_early_and_keeps_the_best_epoch():
     class Contrary(ToyRecipe):
         def measure(self, model, batch):

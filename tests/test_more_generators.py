@@ -75,6 +75,18 @@ def test_whole_reviews_share_the_test_rows_and_hold_out_the_same_reviews(demo_ru
     assert {text for row in test for text in row["item_references"]} <= {row["text"] for row in train}
 
 
+def test_tips_come_from_their_file_and_none_is_on_a_held_out_item(demo_run, demo_reviews, jsonl, cli, tmp_path):
+    run = shutil.copytree(demo_run, tmp_path / "run")
+    tips = [review | {"text": f"Try the tea, number {review['review_id']}."} for review in demo_reviews]
+    with Stages(RunFolder.open(run, "dataset"), Compute()) as stages:
+        stages.to_train(None, [str(jsonl(tmp_path / "tips.jsonl", tips))])
+        stages.dataset(0, "dataset:tip")
+    train, held = rows(run, "datasets/tip/train"), rows(run, "dataset/dev") + rows(run, "dataset/test")
+    assert len(train) > 100
+    assert {row["text"] for row in train} <= {tip["text"] for tip in tips}
+    assert not {(row["user_id"], row["item_id"]) for row in train} & {(row["user_id"], row["item_id"]) for row in held}
+
+
 def test_pairs_in_bulk_get_their_slates_answers(demo_run, cli, tmp_path):
     pairs = [("u001", "cafe01"), ("007", "cafe02"), ("u001", "cafe01"), ("", "cafe03"), ("u001", "nowhere")]
     (tmp_path / "pairs.csv").write_text("user_id;item_id\n" + "".join(f"{user};{item}\n" for user, item in pairs))

@@ -18,6 +18,7 @@ from justirec.grounding.claims import Claim, claims
 from justirec.grounding.quotes import best_quote
 from justirec.results import Evidence, Support
 from justirec.run_folder import RunFolder
+from justirec.storage import Location
 from justirec.text.ragged import bounds_of
 from justirec.text.voices import stable_hash
 
@@ -111,7 +112,7 @@ class Corpus:
         listed = pc.struct_field(listed, "word").filter(pc.greater(pc.struct_field(listed, "polarity"), 0))
         opinions, parts = set(listed.to_pylist()), []
         with ThreadPoolExecutor(_SHARDS_AT_ONCE) as pool:
-            for part in pool.map(partial(_read_shard, run, without, only), run.shards):
+            for part in pool.map(partial(_read_shard, run, without, only), (run / "justifications").children()):
                 self.praise.update(part.praise)
                 self.interests.update(part.interests)
                 opinions.update(part.opinions)
@@ -147,8 +148,8 @@ class _Shard(NamedTuple):
     opinions: list[str]
 
 
-def _read_shard(run: RunFolder, without: pa.Array | None, only: Ids | None, shard: str) -> _Shard:
-    tables = [run.shard("justifications", shard).read_table(), run.shard("mentions", shard).read_table(_MENTIONS)]
+def _read_shard(run: RunFolder, without: pa.Array | None, only: Ids | None, file: Location) -> _Shard:
+    tables = [file.read_table(), (run / "mentions" / file.name).read_table(_MENTIONS)]
     if without is not None:
         tables = [table.filter(pc.invert(pc.is_in(table["voice"], without))) for table in tables]
     praising = tables[1].select(["voice", "aspect", "opinion"]).filter(pc.greater(tables[1]["polarity"], 0))
@@ -164,7 +165,7 @@ def _read_shard(run: RunFolder, without: pa.Array | None, only: Ids | None, shar
 
 def busiest(run: RunFolder, count: int) -> tuple[list[str], list[str]]:
     """The users and the items with most justifications, in the run's first shards."""
-    files = (run.shard("justifications", shard) for shard in run.shards[:_SHARDS_SAMPLED])
+    files = (run / "justifications").children()[:_SHARDS_SAMPLED]
     rows = pa.concat_tables(file.read_table(["user_id", "item_id"]) for file in files)
     users, items = (commonest(Counter(column.drop_null().to_pylist()))[:count] for column in rows.columns)
     return users, items
