@@ -30,6 +30,8 @@ def model_workers(
         count, most = None, count or most
     if _capacity(on_gpus) < (count or 1) and autoscaler.is_present():
         autoscaler.wait_for(unit, count or 1, lambda: _capacity(on_gpus))
+        if (count or 0) > 1 and not _capacity(on_gpus):
+            raise JustirecError(f"the autoscaler cannot give {count} {unit}s; lower --workers, or raise its limits")
     slots, capacity = _slots(on_gpus), _capacity(on_gpus)
     if not capacity:
         advice = ", or leave out `--device gpu`" if on_gpus else ""

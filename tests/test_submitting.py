@@ -55,3 +55,29 @@ def test_a_job_names_a_missing_package_or_working_folder(shell, tmp_path, requir
     result = subprocess.run(command, env=shell.env | told, cwd=tmp_path, capture_output=True, text=True)
     (line,) = result.stderr.splitlines()
     assert (result.returncode, cause in line) == (1, True)
+
+
+WITH_AN_AUTOSCALER = """
+import sys
+from justirec import JustirecError
+from justirec.cluster.session import ray_session
+with ray_session(cpus=1):
+    from justirec.cluster.resources import model_workers, most_replicas
+    print(most_replicas(3, "gpu").count, model_workers().count)
+    try:
+        model_workers(3, "gpu")
+    except JustirecError as error:
+        print(error)
+"""
+
+
+def test_an_autoscaler_is_asked_and_its_refusal_passed_on(shell):
+    """Ray's own, on a node with a type. It may add nothing."""
+    env = shell.env | {"RAY_NODE_TYPE_NAME": "head", "RAY_enable_autoscaler_v2": "1", "CUDA_VISIBLE_DEVICES": ""}
+    command = [sys.executable, "-c", WITH_AN_AUTOSCALER]
+    result = subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
+    assert result.stdout.splitlines() == [
+        "3 1",
+        "the autoscaler cannot give 3 GPUs; lower --workers, or raise its limits",
+    ]
+    assert "waiting for the autoscaler" in result.stderr
