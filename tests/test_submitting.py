@@ -58,10 +58,11 @@ def test_a_job_names_a_missing_package_or_working_folder(shell, tmp_path, requir
 
 
 WITH_AN_AUTOSCALER = """
-import sys
 from justirec import JustirecError
 from justirec.cluster.session import ray_session
 with ray_session(cpus=1):
+    from justirec.cluster import autoscaler
+    autoscaler._SECONDS_FOR_A_SIGN = 2
     from justirec.cluster.resources import model_workers, most_replicas
     print(most_replicas(3, "gpu").count, model_workers().count)
     try:
@@ -71,9 +72,8 @@ with ray_session(cpus=1):
 """
 
 
-def test_an_autoscaler_is_asked_and_its_refusal_passed_on(shell):
-    """Ray's own, on a node with a type. It may add nothing."""
-    env = shell.env | {"RAY_NODE_TYPE_NAME": "head", "RAY_enable_autoscaler_v2": "1", "CUDA_VISIBLE_DEVICES": ""}
+def test_a_managed_cluster_that_adds_no_node_is_not_waited_for_for_ever(shell):
+    env = shell.env | {"RAY_NODE_TYPE_NAME": "head", "CUDA_VISIBLE_DEVICES": ""}
     command = [sys.executable, "-c", WITH_AN_AUTOSCALER]
     result = subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
     assert result.stdout.splitlines() == [

@@ -11,6 +11,8 @@ from justirec.cli import annotate, answer, batch, compare, jobs, options, rate, 
 from justirec.cli.configuration import refuse_credentials
 from justirec.errors import JustirecError
 
+_S3_ADVICE = " (check the URI, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL)"
+
 app = typer.Typer(
     help=justirec.__doc__,
     add_completion=False,
@@ -60,7 +62,7 @@ def main() -> None:
     except typer.TyperException as error:
         _fail(f"{error.format_message()} (see --help)", status=2)
     except (JustirecError, OSError) as error:
-        _fail(str(error))
+        _fail(f"{error}{_S3_ADVICE if 'AWS Error' in str(error) else ''}")
     except ValidationError as error:
         first = error.errors()[0]
         _fail(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
