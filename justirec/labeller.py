@@ -19,8 +19,8 @@ from justirec.results import Edu, Span
 from justirec.run_folder import RunFolder
 from justirec.segmenter.segmenter import Segmenter
 from justirec.storage import Location
+from justirec.text.budget import Budget
 from justirec.text.parse import Parse
-from justirec.text.ragged import budgeted
 
 _CHARS_AT_ONCE = 500_000
 
@@ -93,8 +93,10 @@ class Labeller:
 
     def _parsed(self, texts: list[str]) -> Iterator[tuple[Parse, list[int], list[Span]]]:
         """A part of the texts at a time: its parse and, per EDU, which text holds it and its span."""
-        for part in budgeted(np.array([len(text) for text in texts]), _CHARS_AT_ONCE):
-            parse = self.segmenter.parse(texts[part])
+        lengths = np.array([len(text) for text in texts], np.int64)
+        for part, parse in Budget(_CHARS_AT_ONCE).spend(
+            lengths, lambda part: (part, self.segmenter.parse(texts[part]))
+        ):
             owners = (parse.text_of_edu + part.start).tolist()
             places = zip(owners, parse.start.tolist(), parse.end.tolist(), strict=True)
             yield parse, owners, [Span(start, end, texts[owner][start:end]) for owner, start, end in places]

@@ -87,3 +87,10 @@ def test_a_config_file_gives_defaults_that_options_override(shell, tmp_path):
 )
 def test_imports_stay_light(code, heavy):
     subprocess.run([sys.executable, "-c", f"{code}; import sys; assert {heavy!r} not in sys.modules"], check=True)
+
+
+def test_json_stays_json_in_a_terminal_without_unicode(shell, jsonl, tmp_path):
+    printed = shell(
+        "inspect", jsonl(tmp_path / "reviews.jsonl", [{"text": "Café 😀"}]), PYTHONIOENCODING="ascii"
+    ).stdout
+    assert json.loads(printed)["text"] == "Café 😀"

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -35,7 +36,7 @@ def inspect(
             for review in chunk.reviews.to_pylist():
                 if printed == limit:
                     return
-                print(json.dumps(review, ensure_ascii=False, default=lambda time: time.isoformat()))
+                _print_json(review)
                 printed += 1
 
 
@@ -76,7 +77,7 @@ def justify(
     answers = justifier.justify(user, items, history or (), aspect, model, seed, unchecked)
     if as_json:
         reply = {"answers": [dataclasses.asdict(answer) for answer in answers], "version": justifier.version}
-        print(json.dumps(reply, ensure_ascii=False))
+        _print_json(reply)
     else:
         show_answers(folder, answers)
 
@@ -113,3 +114,9 @@ def expand(
     from justirec.expander import Expander
 
     print(Expander.load(run, model).expand([*phrase, *(more_phrases or [])], user, item, title, seed))
+
+
+def _print_json(value: object) -> None:
+    # A narrower encoding would get Python's escapes, which are not JSON's.
+    escaped = (sys.stdout.encoding or "utf-8").lower() != "utf-8"
+    print(json.dumps(value, ensure_ascii=escaped, default=lambda time: time.isoformat()))

@@ -19,6 +19,7 @@ Words = tuple[str, ...]
 _BE = {"is": "is", "was": "is", "are": "are", "were": "are"}
 # Dropping one of these never makes a claim stronger.
 _STRESS = {"very", "really", "so", "super", "extremely", "incredibly", "absolutely", "truly", "just", "also", "always"}
+_STRESS |= {"still", "definitely"}
 _DETERMINERS = {"the", "their", "this", "these", "its"}
 _LISTING = {"and", ","}
 _ENDS = _LISTING | {".", "!", "-", ";", "with"}
@@ -27,25 +28,13 @@ _BEFORE_AN_OPINION = _BEFORE_A_SUBJECT | {"a", "an", "with", "have", "has", "had
 _BLAND = {"good", "great", "nice", "amazing", "excellent", "awesome", "fantastic", "wonderful", "perfect", "best"}
 _BLAND |= {"incredible", "outstanding", "superb", "solid", "terrific", "phenomenal", "fabulous", "lovely", "cool"}
 _BLAND |= {"exceptional", "stellar", "top", "notch", "top-notch", "a", "the", "to", "die", "for", "spot", "on"}
+_BLAND |= {"spectacular", "fab", "brilliant", "marvelous"}
 _NEARLY_BLAND = {"delicious", "tasty", "yummy", "delish"}
 _FAINT = {"pretty", "quite", "fairly", "decent", "ok", "okay", "fine", "alright", "little", "bit", "enough", "better"}
 # These point at something that the sentence would not show.
 _COMPARING = {"as", "than", "more", "less", "like", "too", "similar", "same", "equally"}
-_DANGLING = _COMPARING | {
-    "it",
-    "they",
-    "them",
-    "you",
-    "your",
-    "that",
-    "this",
-    "these",
-    "there",
-    "here",
-    "one",
-    "all",
-    "both",
-}
+_DANGLING = _COMPARING | {"it", "they", "them", "you", "your", "that", "this", "these", "there", "here"}
+_DANGLING |= {"one", "all", "both"}
 _LONGEST_PHRASE, _CITED = 5, 3
 
 

@@ -1,8 +1,5 @@
 """Index arithmetic for many short sequences laid end to end in one array."""
 
-from collections.abc import Iterator
-from itertools import pairwise
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -21,10 +18,3 @@ def ranges(starts: ArrayLike, lengths: np.ndarray) -> np.ndarray:
     """Starts [10, 20] and lengths [2, 3] -> [10, 11, 20, 21, 22]"""
     bounds = bounds_of(lengths)
     return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)
-
-
-def budgeted(lengths: np.ndarray, budget: int) -> Iterator[slice]:
-    """Runs of sequences that together hold about `budget` elements."""
-    run_of_each = bounds_of(lengths)[:-1] // budget
-    firsts = np.flatnonzero(np.diff(run_of_each, prepend=-1)).tolist()
-    return (slice(*pair) for pair in pairwise([*firsts, len(lengths)]))
