@@ -16,6 +16,11 @@ COMMAND = [sys.executable, "-m", "justirec"]
 ITEMS, PHRASES, TEXTS_A_REQUEST = [f"i{number}" for number in range(5)], ["soft fabric", "fits well"], 500
 
 
+def trains(reviews):
+    """A few hundred reviews are too few."""
+    return len(read_reviews(reviews)) >= 1000
+
+
 def timed(work, *arguments, **options):
     began = time.perf_counter()
     work(*arguments, **options)
@@ -51,7 +56,8 @@ def stages(reviews, run, *before):
         "justify half as many pairs as reviews": ["justify", run, "--pairs", pairs, "--out", f"{run}-answers"],
         "justify 5 items": ["justify", run, "--user", "u1", "--item", *ITEMS],
     }.items():
-        yield feature, timed(justirec, *before, *arguments)
+        if arguments[0] not in ("dataset", "train", "evaluate") or trains(reviews):
+            yield feature, timed(justirec, *before, *arguments)
 
 
 def command_line(reviews, run):
@@ -59,8 +65,12 @@ def command_line(reviews, run):
     yield "read every review", timed(justirec, "inspect", reviews)
     yield from stages(reviews, run)
     yield "export a sheet", timed(justirec, "annotate", "export", run, "--out", f"{run}.xlsx")
-    yield "train expansionnet:summary, one epoch", timed(justirec, "train", "expansionnet:summary", run, "--epochs", 1)
-    yield "expand", timed(justirec, "expand", run, "--phrase", *PHRASES)
+    if trains(reviews):
+        yield (
+            "train expansionnet:summary, one epoch",
+            timed(justirec, "train", "expansionnet:summary", run, "--epochs", 1),
+        )
+        yield "expand", timed(justirec, "expand", run, "--phrase", *PHRASES)
 
 
 def python(reviews, run):
@@ -69,10 +79,10 @@ def python(reviews, run):
     yield "read every review", timed(read_reviews, reviews)
     yield "label", timed(labeller.label, texts)
     loaded = []
-    yield "load the run", timed(lambda: loaded.extend([Justifier.load(run), Expander.load(run)]))
-    justifier, expander = loaded
-    yield "justify 5 items", timed(justifier.justify, "u1", ITEMS)
-    yield "expand", timed(expander.expand, PHRASES)
+    yield "load the run", timed(lambda: loaded.append(Justifier.load(run)))
+    yield "justify 5 items", timed(loaded[0].justify, "u1", ITEMS)
+    if trains(reviews):
+        yield "expand", timed(Expander.load(run).expand, PHRASES)
 
 
 def http(reviews, run):
@@ -90,7 +100,8 @@ def http(reviews, run):
                 raise SystemExit(line)
             yield "load the run", time.perf_counter() - began
             yield "justify 5 items", timed(ask, "/justify", {"user_id": "u1", "item_ids": ITEMS})
-            yield "expand", timed(ask, "/expand", {"phrases": PHRASES})
+            if trains(reviews):
+                yield "expand", timed(ask, "/expand", {"phrases": PHRASES})
             parts = (texts[first : first + TEXTS_A_REQUEST] for first in range(0, len(texts), TEXTS_A_REQUEST))
             yield "label", timed(ask, "/label", *({"texts": part} for part in parts))
         finally:

@@ -29,7 +29,10 @@ SKEWED_REVIEWS = 60_000
 
 
 def table(title, names, columns, seconds):
-    cells = [[*row, *(f"{own[c]:.{2 if own[c] < 10 else 0}f}" for c in columns)] for row, own in seconds.items()]
+    def cell(took):
+        return "-" if took is None else f"{took:.{2 if took < 1 else 1 if took < 10 else 0}f}"
+
+    cells = [[*row, *(cell(own.get(column)) for column in columns)] for row, own in seconds.items()]
     return to_markdown(Table(title, [*names, *map(str, columns)], cells))
 
 

@@ -81,11 +81,13 @@ class _Labelling:
 
     def _score(self) -> None:
         draft, method, files = self.draft, self.plan.method, self.plan.files
+        # For a new threshold, or to forget, the stored scores do: no actor need start, and no GPU be taken.
+        uses_model = files is not None or not method.has_scored(draft.run.labels())
         steps = [
             Step(partial(scoring.split, draft, method)),
-            Step(partial(scoring.cut, method), uses_model=True),
+            Step(partial(scoring.cut, method), uses_model),
             Step(partial(scoring.screen, draft, method)),
-            Step(partial(scoring.score, draft, method), uses_model=True),
+            Step(partial(scoring.score, draft, method), uses_model),
         ]
         with Stage("score", "EDUs") as stage:
             if files is None:

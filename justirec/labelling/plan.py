@@ -36,6 +36,10 @@ class Method:
         """The kind of model that scores every EDU."""
         return "student" if self.settings.cascade else "classifier"
 
+    def has_scored(self, record: dict[str, Any]) -> bool:
+        """Whether the labelling with that record had the same code and models."""
+        return (record.get("version", "0.1.0"), record["models"]) == (self.version, self.models)
+
     def notes(self, content: str) -> dict[str, str]:
         """For each table that models make of a shard, the fingerprint of all that it depends on."""
         cut_by = fingerprint(self.version, content, self.models["segmenter"])

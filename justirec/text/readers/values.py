@@ -1,6 +1,7 @@
 """Ids, ratings and texts as they are typed. None is a blank; ValueError is a value that makes no sense."""
 
 import re
+import unicodedata
 from collections import Counter
 from typing import Any
 
@@ -38,7 +39,7 @@ def to_number(value: Any) -> float | None:
         return None
     if type(value) in (int, float):
         return float(value)
-    return float(_OUT_OF_FIVE.sub("", str(value).strip()).replace(",", "."))
+    return float(_OUT_OF_FIVE.sub("", unicodedata.normalize("NFKC", str(value)).strip()).replace(",", "."))
 
 
 def is_other_scale(ratings: Counter[float]) -> bool:
