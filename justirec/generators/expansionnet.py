@@ -30,6 +30,8 @@ class ExpansionSettings(SequenceSettings):
     width: int = 512
     attribute_width: int = 64
     dropout: float = 0.1
+    # The spread of new word vectors. At a high learning rate, torch's 1 saturates the GRUs' gates.
+    word_scale: float = 1
     max_tokens: int = 100
     beam: int = 1
     summary: bool = False
@@ -66,8 +68,8 @@ class ExpansionNet(SequenceModel):
             Schedule(epochs=20, batch_size=16, learning_rate=2e-4, weight_decay=0, anneal=False, patience=1),
         ),
         "small": (
-            ExpansionSettings(width=96, attribute_width=32),
-            Schedule(epochs=4, batch_size=16, learning_rate=1e-2, patience=2, example_budget=64_000),
+            ExpansionSettings(width=96, attribute_width=32, word_scale=0.3),
+            Schedule(epochs=4, batch_size=16, learning_rate=1e-2, patience=2, example_budget=42_000),
         ),
     }
     # Sorted digests of the known ids, and which words each aspect has.
@@ -80,6 +82,7 @@ class ExpansionNet(SequenceModel):
         width, layers, aspects = settings.width, settings.layers, settings.aspect_count
         self.phrases = _phrases(settings)
         self.embedding = nn.Sequential(nn.Embedding(len(vocabulary), width, PAD), nn.Dropout(settings.dropout))
+        self.embedding[0].weight.data *= settings.word_scale
         self.dropout = nn.Dropout(settings.dropout)
         self.decoder = nn.GRU(width, width, layers, batch_first=True)
         self.attention: Any = nn.ModuleDict({name: AdditiveAttention(width) for name in self.phrases})
