@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
+from unittest.mock import DEFAULT, patch
 
 import psutil
 
@@ -32,7 +32,9 @@ def private_ray(cpus: int | None) -> Iterator[None]:
         from ray._private.node import Node
 
         # The API server asks the cloud metadata addresses where it runs, whatever the settings say.
-        with patch.object(Node, "start_api_server"), warnings.catch_warnings(action="ignore"):
+        # The other two, for autoscaling and for relaying logs, would only take a second each to start.
+        unwanted = dict.fromkeys(("start_api_server", "start_monitor", "start_log_monitor"), DEFAULT)
+        with patch.multiple(Node, **unwanted), warnings.catch_warnings(action="ignore"):
             ray.init(
                 "local",
                 num_cpus=cpus,

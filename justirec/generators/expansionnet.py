@@ -81,8 +81,9 @@ class ExpansionNet(SequenceModel):
         super().__init__(settings, vocabulary)
         width, layers, aspects = settings.width, settings.layers, settings.aspect_count
         self.phrases = _phrases(settings)
-        self.embedding = nn.Sequential(nn.Embedding(len(vocabulary), width, PAD), nn.Dropout(settings.dropout))
-        self.embedding[0].weight.data *= settings.word_scale
+        words = nn.Embedding(len(vocabulary), width, PAD)
+        words.weight.data *= settings.word_scale
+        self.embedding = nn.Sequential(words, nn.Dropout(settings.dropout))
         self.dropout = nn.Dropout(settings.dropout)
         self.decoder = nn.GRU(width, width, layers, batch_first=True)
         self.attention: Any = nn.ModuleDict({name: AdditiveAttention(width) for name in self.phrases})
