@@ -21,6 +21,11 @@ def trains(reviews):
     return len(read_reviews(reviews)) >= 1000
 
 
+def expands(reviews):
+    """Expanding takes as long whatever the corpus, so a large one is spared the training."""
+    return 1000 <= len(read_reviews(reviews)) <= 20_000
+
+
 def timed(work, *arguments, **options):
     began = time.perf_counter()
     work(*arguments, **options)
@@ -65,7 +70,7 @@ def command_line(reviews, run):
     yield "read every review", timed(justirec, "inspect", reviews)
     yield from stages(reviews, run)
     yield "export a sheet", timed(justirec, "annotate", "export", run, "--out", f"{run}.xlsx")
-    if trains(reviews):
+    if expands(reviews):
         yield (
             "train expansionnet:summary, one epoch",
             timed(justirec, "train", "expansionnet:summary", run, "--epochs", 1),
@@ -81,7 +86,7 @@ def python(reviews, run):
     loaded = []
     yield "load the run", timed(lambda: loaded.append(Justifier.load(run)))
     yield "justify 5 items", timed(loaded[0].justify, "u1", ITEMS)
-    if trains(reviews):
+    if expands(reviews):
         yield "expand", timed(Expander.load(run).expand, PHRASES)
 
 
@@ -100,7 +105,7 @@ def http(reviews, run):
                 raise SystemExit(line)
             yield "load the run", time.perf_counter() - began
             yield "justify 5 items", timed(ask, "/justify", {"user_id": "u1", "item_ids": ITEMS})
-            if trains(reviews):
+            if expands(reviews):
                 yield "expand", timed(ask, "/expand", {"phrases": PHRASES})
             parts = (texts[first : first + TEXTS_A_REQUEST] for first in range(0, len(texts), TEXTS_A_REQUEST))
             yield "label", timed(ask, "/label", *({"texts": part} for part in parts))

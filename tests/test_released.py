@@ -1,4 +1,4 @@
-"""A run folder as release 0.1.0 wrote it, from the demo's reviews. Only the paths in its manifest are shortened."""
+"""Run folders as earlier releases wrote them, from the demo's reviews. Only the paths in a manifest are shortened."""
 
 import json
 import shutil
@@ -7,13 +7,28 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from justirec import Justifier, Labeller
+from justirec import Expander, Justifier, Labeller
+from justirec.cli.main import app
+from justirec.generators.generator import Prompts
+
+
+def unpacked(release, folder):
+    shutil.unpack_archive(Path(__file__).parent / "released" / f"run-{release}.tar.xz", folder, filter="data")
+    return folder / "demo"
 
 
 @pytest.fixture
 def run(tmp_path):
-    shutil.unpack_archive(Path(__file__).parent / "released" / "run-0.1.0.tar.xz", tmp_path, filter="data")
-    return tmp_path / "demo"
+    return unpacked("0.1.0", tmp_path)
+
+
+def test_a_run_of_0_2_0_is_up_to_date_and_its_expander_writes_what_it_wrote(tmp_path, capsys):
+    run = unpacked("0.2.0", tmp_path)
+    rows, expander = pq.read_table(run / "outputs-2018.parquet"), Expander.load(run)
+    assert [beam[0] for beam in expander.generator.write(Prompts(rows))] == rows[expander.model].to_pylist()
+    assert Justifier.load(run).justify("u001", ["cafe01"])[0].evidence
+    app(["evaluate", str(run)], standalone_mode=False)
+    assert "evaluate: up to date" in capsys.readouterr().err
 
 
 def test_it_answers(run):
