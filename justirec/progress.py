@@ -5,7 +5,6 @@ from datetime import timedelta
 from typing import Self
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn
 
 _SECONDS_BETWEEN_LINES = 15
 
@@ -16,6 +15,8 @@ class Stage:
     """Shows the units done, their rate and the time left."""
 
     def __init__(self, name: str, unit: str, total: float | None = None) -> None:
+        from rich.progress import BarColumn, Progress, TextColumn
+
         self.name, self.unit, self.total = name, unit, total
         self.done = 0
         self.note = ""

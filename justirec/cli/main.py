@@ -1,5 +1,7 @@
 """The `justirec` command. Commands import what they need when they run, so that `--help` is instant."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -53,6 +55,9 @@ def _top(version: Annotated[bool, typer.Option("--version", callback=_print_vers
 
 
 def main() -> None:
+    # Python would search the libraries' objects for garbage all through their import, and again at its exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Reviews hold characters that some terminals' encodings lack.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
