@@ -172,7 +172,7 @@ def expanding_run(demo_run, cli, tmp_path_factory):
         workers[0].kill()
 
     threading.Thread(target=kill_a_worker, daemon=True).start()
-    cli("train", "expansionnet", run, "--epochs", 10)
+    cli("train", "expansionnet", run, "--epochs", 8, "--batch-size", 32)
     return run
 
 

@@ -77,7 +77,7 @@ def test_whole_reviews_share_the_test_rows_and_hold_out_the_same_reviews(demo_ru
 
 def test_tips_come_from_their_file_and_none_is_on_a_held_out_item(demo_run, demo_reviews, jsonl, cli, tmp_path):
     run = shutil.copytree(demo_run, tmp_path / "run")
-    tips = [review | {"text": f"Try the tea, number {review['review_id']}."} for review in demo_reviews]
+    tips = [review | {"text": f"Tip {review['review_id']}: {review['text'][:40].strip()}"} for review in demo_reviews]
     with Stages(RunFolder.open(run, "dataset"), Compute()) as stages:
         stages.to_train(None, [str(jsonl(tmp_path / "tips.jsonl", tips))])
         stages.dataset(0, "dataset:tip")
