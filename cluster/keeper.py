@@ -24,7 +24,7 @@ def keep(nodes: int, cpus: int, gpus: int | None, port: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # A dead node refuses the connection at once, so there is no need to wait long between looks.
     os.environ.setdefault("RAY_health_check_period_ms", "500")
-    with own_processes(os.environ["RAY_AUTH_TOKEN"]) as folder, suppress(KeyboardInterrupt):
+    with own_processes() as folder, suppress(KeyboardInterrupt):
         from ray._private import services
         from ray._private.node import Node
         from ray._private.parameter import RayParams

@@ -2,7 +2,6 @@
 
 import json
 import os
-import secrets
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Self
 
 import psutil
 
+from justirec.cluster.private import own_token
 from justirec.errors import JustirecError
 
 # The keeper says this, then its head's address, once every node has joined.
@@ -39,7 +39,7 @@ class LocalCluster:
     def start(cls, nodes: int, cpus: int, gpus: int | None, port: int) -> Self:
         if other := cls.running():
             raise JustirecError(f"a local cluster is already up at {other.url}; `justirec cluster down` ends it")
-        record, token = _record(), os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)
+        record, token = _record(), own_token()
         record.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         record.unlink(missing_ok=True)
         with (log := record.with_suffix(".log")).open("w") as errors:

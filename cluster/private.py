@@ -24,10 +24,14 @@ ON_LOOPBACK = {
 NO_TPUS = {"TPU": 0}
 
 
+def own_token() -> str:
+    """Given no token, Ray would write one into the user's home."""
+    return os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)
+
+
 @contextmanager
 def private_ray(cpus: int | None) -> Iterator[None]:
-    # Given no token, Ray would write one into the user's home.
-    with own_processes(os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)) as folder:
+    with own_processes() as folder:
         import ray
         from ray._private.node import Node
 
@@ -48,11 +52,11 @@ def private_ray(cpus: int | None) -> Iterator[None]:
 
 
 @contextmanager
-def own_processes(token: str) -> Iterator[str]:
+def own_processes() -> Iterator[str]:
     """Gives a folder for the Ray that is started inside, and ends all its processes afterwards."""
     if "ray" in sys.modules and any(os.environ.get(name) != value for name, value in ON_LOOPBACK.items()):
         raise RuntimeError("Ray was imported before ray_session(), too early to be kept off the network")
-    os.environ.update(ON_LOOPBACK, RAY_AUTH_TOKEN=token)
+    os.environ.update(ON_LOOPBACK, RAY_AUTH_TOKEN=own_token())
     # Ray gives its workers the lowest priority, so any busy program on the machine would all but stop them.
     os.environ.setdefault("RAY_worker_niceness", "0")
     # Ray prints a warning at four times this many workers, which by default a single CPU reaches in ordinary work.

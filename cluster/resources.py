@@ -23,7 +23,7 @@ def model_workers(
     `count` and `device` are the user's demand. An autoscaler is waited for, and any other cluster refuses what it
     lacks; `most` only caps the default. With `share_gpus`, more workers than GPUs get a fraction of one each.
     """
-    on_gpus = device == "gpu" or (device is None and _capacity(True) > 0)
+    on_gpus = _on_gpus(device)
     unit = "GPU" if on_gpus else "CPU"
     if losses.restarts() and not autoscaler.is_present():
         # Part of what the user asked for is gone.
@@ -53,8 +53,12 @@ def most_replicas(count: int | None, device: Device | None) -> Workers:
     """Serve starts small, and its replicas are what makes an autoscaler add nodes, so nothing is waited for."""
     if not autoscaler.is_present():
         return model_workers(count, device, share_gpus=True)
-    on_gpus = device == "gpu" or (device is None and _capacity(True) > 0)
+    on_gpus = _on_gpus(device)
     return Workers(count=count or max(1, _capacity(on_gpus)), cpus=1, gpus=on_gpus)
+
+
+def _on_gpus(device: Device | None) -> bool:
+    return device == "gpu" if device else _capacity(True) > 0
 
 
 def _slots(on_gpus: bool) -> list[tuple[int, int]]:

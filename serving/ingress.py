@@ -115,7 +115,7 @@ async def models() -> schemas.Models:
 
 
 async def samples() -> schemas.Samples:
-    """A few users and items to try: those with most justifications."""
+    """A few users and items to try: those with many justifications."""
     return _ingress().run.now[1][1]
 
 

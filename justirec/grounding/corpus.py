@@ -149,18 +149,22 @@ class _Shard(NamedTuple):
 
 
 def _read_shard(run: RunFolder, without: pa.Array | None, only: Ids | None, file: Location) -> _Shard:
-    tables = [file.read_table(), (run / "mentions" / file.name).read_table(_MENTIONS)]
+    justifications, mentions = file.read_table(), (run / "mentions" / file.name).read_table(_MENTIONS)
     if without is not None:
-        tables = [table.filter(pc.invert(pc.is_in(table["voice"], without))) for table in tables]
-    praising = tables[1].select(["voice", "aspect", "opinion"]).filter(pc.greater(tables[1]["polarity"], 0))
-    totals = _voices_by_aspect(praising), _voices_by_aspect(tables[1]), pc.unique(praising["opinion"]).to_pylist()
+        justifications, mentions = (
+            t.filter(pc.invert(pc.is_in(t["voice"], without))) for t in (justifications, mentions)
+        )
+    praising = mentions.select(["voice", "aspect", "opinion"]).filter(pc.greater(mentions["polarity"], 0))
+    totals = _voices_by_aspect(praising), _voices_by_aspect(mentions), pc.unique(praising["opinion"]).to_pylist()
     if only:
-        users, items = (pa.array(ids, pa.string()) for ids in only)
-        tables = [
-            one.filter(pc.or_(pc.is_in(one["user_id"], users), pc.is_in(one["item_id"], items))) for one in tables
-        ]
-    coded = {name: tables[1][name].dictionary_encode() for name in ("user_id", "item_id", "aspect")}
-    return _Shard(tables[0], pa.table(coded | {name: tables[1][name] for name in ("voice", "polarity")}), *totals)
+        justifications, mentions = _rows_of(only, justifications), _rows_of(only, mentions)
+    coded = {name: mentions[name].dictionary_encode() for name in ("user_id", "item_id", "aspect")}
+    return _Shard(justifications, pa.table(coded | {name: mentions[name] for name in ("voice", "polarity")}), *totals)
+
+
+def _rows_of(ids: Ids, table: pa.Table) -> pa.Table:
+    users, items = (pa.array(some, pa.string()) for some in ids)
+    return table.filter(pc.or_(pc.is_in(table["user_id"], users), pc.is_in(table["item_id"], items)))
 
 
 def busiest(run: RunFolder, count: int) -> tuple[list[str], list[str]]:
@@ -182,11 +186,8 @@ def references(texts: list[str]) -> list[str]:
 
 def _voices_by_aspect(mentions: pa.Table) -> Counter[str]:
     counts = mentions.group_by("aspect", use_threads=False).aggregate([("voice", "count_distinct")])
-    return Counter(
-        dict(
-            zip(counts["aspect"].cast(pa.string()).to_pylist(), counts["voice_count_distinct"].to_pylist(), strict=True)
-        )
-    )
+    aspects = counts["aspect"].cast(pa.string()).to_pylist()
+    return Counter(dict(zip(aspects, counts["voice_count_distinct"].to_pylist(), strict=True)))
 
 
 def _wide(table: pa.Table) -> pa.Table:
