@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -42,13 +43,16 @@ def _read(context: typer.Context, path: str | None) -> None:
 
     from justirec.storage import Location
 
-    if not (file := Location.of(path)).exists() or file.is_folder():
-        raise JustirecError(f"--config {path}: no such file")
+    try:
+        # As a path, it may also be a pipe.
+        content = (Location.of(path) if "://" in path else Path(path).expanduser()).read_bytes()
+    except (FileNotFoundError, IsADirectoryError) as error:
+        raise JustirecError(f"--config {path}: no such file") from error
     try:
         # BaseLoader keeps values as typed, like the command line: the user 007 is not the number 7.
-        settings = yaml.load(file.read_bytes(), yaml.BaseLoader) or {}
+        settings = yaml.load(content, yaml.BaseLoader) or {}
     except yaml.YAMLError as error:
-        refuse_credentials(file.read_bytes().decode(errors="replace"))
+        refuse_credentials(content.decode(errors="replace"))
         raise JustirecError(f"{path} is not valid YAML: {error}") from error
     if not isinstance(settings, dict):
         raise JustirecError(f"{path} should hold lines like `threshold: 0.6`")
