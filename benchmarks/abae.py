@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from justirec.aspects.abae import Abae
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
 
 LABELS = ["Food", "Staff", "Ambience"]
 

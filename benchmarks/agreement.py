@@ -7,7 +7,7 @@ import argparse
 
 from sklearn.metrics import cohen_kappa_score
 
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
 
 
 def main():

@@ -18,8 +18,8 @@ from justirec import Justifier
 from justirec.evaluation.metrics import aspect_metrics
 from justirec.evaluation.outputs import held_out_voices
 from justirec.grounding.planner import Planner, Weights
-from justirec.pretrained import load_pretrained
-from justirec.run_folder import RunFolder
+from justirec.nn.pretrained import load_pretrained
+from justirec.store.run_folder import RunFolder
 from justirec.text.vocabulary import as_sentence, lower_tokens
 
 JUDGE = "facebook/bart-large-mnli"

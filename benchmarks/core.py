@@ -20,7 +20,7 @@ import transformers
 from tokenizers import Tokenizer
 
 from justirec.classifiers.classifier import Classifier
-from justirec.model_folder import BUNDLED, TOKENIZER
+from justirec.nn.model_folder import BUNDLED, TOKENIZER
 from justirec.text.vocabulary import Vocabulary, count_spellings
 
 STUDENT, ROWS = BUNDLED / "classifier", 20_000

@@ -28,11 +28,11 @@ from justirec.generators.decoding import pick
 from justirec.generators.generator import Prompts
 from justirec.generators.names import GENERATORS
 from justirec.generators.neural import Facts
-from justirec.hardware import best_device
-from justirec.learning.batches import Rows
-from justirec.learning.step import Step
-from justirec.model_folder import ASPECT_WORDS, VOCABULARY
-from justirec.run_folder import RunFolder
+from justirec.nn.batches import Rows
+from justirec.nn.hardware import best_device
+from justirec.nn.model_folder import ASPECT_WORDS, VOCABULARY
+from justirec.nn.optimiser import Optimiser
+from justirec.store.run_folder import RunFolder
 from justirec.text.vocabulary import Vocabulary
 from justirec.text.voices import stable_hash
 
@@ -75,7 +75,7 @@ def batches(rows, size):
 
 
 def our_training(model, schedule):
-    step = Step(model.train(), schedule, 1000)
+    step = Optimiser(model.train(), schedule, 1000)
     return lambda rows: step(model._on_device(rows), 0).tolist()
 
 

@@ -64,7 +64,7 @@ def label_without_ray(file, out):
     from justirec.labelling.plan import LabelPlan
     from justirec.labelling.reading import read_file
     from justirec.labelling.tagging import tag
-    from justirec.run_folder import RunFolder
+    from justirec.store.run_folder import RunFolder
 
     os.environ.update(OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false", THP_MEM_ALLOC_ENABLE="1")
     plan = LabelPlan.to_label([file], LabelSettings(), run := RunFolder.to_write(out))

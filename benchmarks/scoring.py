@@ -16,8 +16,8 @@ from justirec import Labeller, read_reviews
 from justirec.classifiers.cascade import SAMPLE, Cascade, calibrate
 from justirec.classifiers.classifier import Classifier
 from justirec.config import LabelSettings
-from justirec.hardware import best_device
-from justirec.pretrained import load_pretrained
+from justirec.nn.hardware import best_device
+from justirec.nn.pretrained import load_pretrained
 
 DEVICE = best_device()
 PLAIN_BATCH, BERT_ROWS = (2048, 16_384) if DEVICE.type == "cuda" else (64, 1024)

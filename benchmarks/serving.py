@@ -21,7 +21,7 @@ import psutil
 from justirec.cluster.session import ray_session
 from justirec.config import ServeSettings
 from justirec.generators.names import choose_generator
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
 
 QUIET = {"log_level": "ERROR", "enable_access_log": False}
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from justirec.classifiers import cross_validation
 from justirec.classifiers.fine_tuning import BERT, BERT_SCHEDULE, EncoderRecipe, target_rows
-from justirec.text.readers import read_labels
+from justirec.readers import read_labels
 
 RECIPES = {
     "bert": EncoderRecipe("bert", BERT, BERT_SCHEDULE),

@@ -10,7 +10,7 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from justirec.cluster import packages
 from justirec.errors import JustirecError
-from justirec.storage import Location
+from justirec.store.storage import Location
 
 _SHARE = "use an s3:// URI, or a disk that every node mounts at that path"
 

@@ -19,7 +19,7 @@ from justirec.errors import JustirecError
 
 # What a job is told of where it was submitted: the working folder, and the content of its --config.
 FOLDER, CONFIG = "JUSTIREC_FOLDER", "JUSTIREC_CONFIG"
-_ENTRY = ["exec", "python", "-m", "justirec.cli.job"]
+_ENTRY = ["exec", "python", "-m", "justirec.cli.entrypoint"]
 _SECONDS_FOR_A_REPLY = 10
 _RAYS_OWN_LINES = re.compile(r"^(.*job_manager\.py:\d+ -- .*|Running entrypoint for job .*)\n", re.MULTILINE)
 

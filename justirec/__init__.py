@@ -8,11 +8,11 @@ __all__ = ["Expander", "Justifier", "JustirecError", "Labeller", "read_reviews"]
 
 # Loaded on first use, so that `justirec --help` does not wait for torch.
 _MODULES = {
-    "Expander": "expander",
-    "Justifier": "justifier",
+    "Expander": "answers.expander",
+    "Justifier": "answers.justifier",
     "JustirecError": "errors",
-    "Labeller": "labeller",
-    "read_reviews": "text.readers",
+    "Labeller": "labelling.labeller",
+    "read_reviews": "readers",
 }
 
 

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from justirec.bulk import Bulk, Part
+from justirec.answers.bulk import Bulk, Part
+from justirec.answers.justifier import Justifier
 from justirec.config import Workers
-from justirec.justifier import Justifier
 from justirec.pipelines.stages import on_actors
 from justirec.progress import Stage
 

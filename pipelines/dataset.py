@@ -10,20 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from ray.data import Dataset
 
-from justirec import schemas
 from justirec.config import DatasetSettings, Workers
 from justirec.generators import whole_texts
 from justirec.generators.examples import Row, add_history, hold_out, one_copy
 from justirec.generators.names import EXPANSIONS, JUSTIFICATIONS, TIPS
 from justirec.generators.requirements import refuse_too_small
-from justirec.labelling.forgotten import Forgotten
-from justirec.model_folder import VOCABULARY
+from justirec.labelling.tombstones import Tombstones
+from justirec.nn.model_folder import VOCABULARY
 from justirec.pipelines.shuffles import each_group, regroup
 from justirec.pipelines.stages import read_tables, tables_of
 from justirec.progress import Stage
-from justirec.run_folder import RunFolder
-from justirec.storage import Location
-from justirec.text.readers import ReviewFile
+from justirec.readers import ReviewFile
+from justirec.store import schemas
+from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
 from justirec.text.vocabulary import Vocabulary, count_spellings
 
 SPLITS = ("train", "dev", "test")
@@ -99,7 +99,7 @@ def _whole_texts(run: RunFolder, name: str, piece: str | ReviewFile | Location) 
             run.shard("reviews", piece).read_table()
         )
     elif isinstance(piece, ReviewFile):
-        forgotten = Forgotten.of(run)
+        forgotten = Tombstones.of(run)
         yield from (
             whole_texts.as_sources(part.reviews.filter(~forgotten.among(part.reviews))) for part in piece.chunks()
         )

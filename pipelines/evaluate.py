@@ -8,7 +8,7 @@ from justirec.evaluation.outputs import Writer, pieces_to_write
 from justirec.evaluation.results import measure, write_results
 from justirec.pipelines.stages import on_actors, on_tasks
 from justirec.progress import Stage
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
 
 
 def evaluate(run: RunFolder, models: Sequence[str], workers: Workers) -> None:

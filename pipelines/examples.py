@@ -8,7 +8,7 @@ from ray.data import Dataset
 
 from justirec.pipelines.shuffles import keys
 from justirec.pipelines.stages import on_tasks, read_tables
-from justirec.storage import Location
+from justirec.store.storage import Location
 from justirec.text.voices import stable_hash
 
 # A vector that was fitted to one example is noise.

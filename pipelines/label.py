@@ -21,9 +21,9 @@ from justirec.pipelines.quarantine import quarantine
 from justirec.pipelines.stages import Step, on_actors, on_tasks, through
 from justirec.pipelines.tracker import Crashed, Tracker
 from justirec.progress import Stage
-from justirec.run_folder import RunFolder, fingerprint, table_fingerprint
-from justirec.storage import Location
-from justirec.text.readers import ReviewFile
+from justirec.readers import ReviewFile
+from justirec.store.run_folder import RunFolder, fingerprint, table_fingerprint
+from justirec.store.storage import Location
 from justirec.text.voices import stable_hash
 
 _ATTEMPTS = 3

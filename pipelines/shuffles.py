@@ -7,8 +7,8 @@ import pyarrow as pa
 from ray.data import Dataset
 from ray.data.context import ShuffleStrategy
 
-from justirec import schemas
 from justirec.generators.examples import Row
+from justirec.store import schemas
 from justirec.text.voices import stable_hash
 
 _FIELDS = {

@@ -16,7 +16,7 @@ import ray.data
 from ray.data import ActorPoolStrategy, Dataset, TaskPoolStrategy
 
 from justirec.config import Workers
-from justirec.storage import Location
+from justirec.store.storage import Location
 
 # Ray's default is to retry for ever, which a row that crashes its worker would turn into a hang.
 _RETRIES = 2

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from justirec.config import Workers
-from justirec.model_folder import model_fingerprint
+from justirec.nn.model_folder import model_fingerprint
 from justirec.pipelines.stages import on_actors
 from justirec.progress import Stage
-from justirec.run_folder import fingerprint
-from justirec.storage import Location
+from justirec.store.run_folder import fingerprint
+from justirec.store.storage import Location
 
 
 def score_with_teachers(

@@ -11,10 +11,10 @@ from ray.serve import Application
 from justirec.config import ServeSettings, Workers
 from justirec.errors import JustirecError
 from justirec.generators.names import choose_expander, choose_generator, with_variants
-from justirec.run_folder import RunFolder
 from justirec.serving.deployments import Generating, Labelling
 from justirec.serving.ingress import Ingress, build_api
 from justirec.serving.justifying import Justifying
+from justirec.store.run_folder import RunFolder
 
 _NAME = "justirec"
 _SCALING = {"target_ongoing_requests": 8, "upscale_delay_s": 5, "metrics_interval_s": 1, "look_back_period_s": 5}

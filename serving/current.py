@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
 
 Loaded = TypeVar("Loaded")
 _SECONDS_BETWEEN_LOOKS = 2

@@ -17,8 +17,8 @@ from justirec.serving.current import Current
 class Labelling:
     def __init__(self, where: str, workers: Workers) -> None:
         from justirec.classifiers.classifier import Classifier
-        from justirec.hardware import match_threads
-        from justirec.labeller import Labeller
+        from justirec.labelling.labeller import Labeller
+        from justirec.nn.hardware import match_threads
 
         match_threads(workers)
         self.labeller, self.ranker = Current(where, lambda run: Labeller.from_run(run.root)), Classifier.load()
@@ -44,9 +44,9 @@ class Labelling:
 
 class Generating:
     def __init__(self, where: str, name: str, workers: Workers) -> None:
-        from justirec.expander import Expander
+        from justirec.answers.expander import Expander
         from justirec.generators.names import GENERATORS
-        from justirec.hardware import match_threads
+        from justirec.nn.hardware import match_threads
 
         def load(run: Any) -> tuple[Any, Any]:
             expander = Expander(run, name) if GENERATORS[name].changes.get("summary") else None

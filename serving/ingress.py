@@ -16,17 +16,17 @@ from ray.serve.handle import DeploymentHandle
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 import justirec
+from justirec.answers.expander import prompt
 from justirec.config import ServeSettings
 from justirec.errors import JustirecError
-from justirec.expander import prompt
 from justirec.generators.names import choose_expander, choose_generator
 from justirec.grounding.answering import Slate
 from justirec.grounding.corpus import busiest
-from justirec.run_folder import RunFolder
 from justirec.serving import schemas
 from justirec.serving.calls import ModelFailure, call
 from justirec.serving.current import Current
 from justirec.serving.gate import Gate, Overloaded
+from justirec.store.run_folder import RunFolder
 
 # How long the default generator, which is always running, may take before quotes stand in for it.
 _SECONDS_FOR_A_WARM_MODEL = 5

@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 from python_calamine import load_workbook
 from typer.main import get_command
 
-from justirec import schemas
 from justirec.annotation.votes import cohen_kappa
 from justirec.cli.main import app
 from justirec.errors import JustirecError
-from justirec.run_folder import RunFolder
-from justirec.text.readers import read_labels
-from justirec.text.readers.labels import edu_id
+from justirec.readers import read_labels
+from justirec.readers.labels import edu_id
+from justirec.store import schemas
+from justirec.store.run_folder import RunFolder
 
 EDUS = [
     "=1+1 is a great deal",

@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from justirec import schemas
 from justirec.aspects.candidates import noun_phrases
 from justirec.aspects.inflection import singular
 from justirec.aspects.links import link
 from justirec.aspects.mining import LEXICON, build_lexicon, count_candidates, merge_counts
 from justirec.aspects.opinions import Opinions
 from justirec.aspects.tagger import MENTIONS, AspectTagger
-from justirec.grounding.extraction import extract
+from justirec.labelling.extraction import extract
+from justirec.store import schemas
 from justirec.text.parse import Parse, Tag
 from justirec.text.words import split_words
 

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from justirec import JustirecError
 from justirec.classifiers.classifier import Classifier
 from justirec.classifiers.encoding import MAX_PIECES
-from justirec.model_folder import BUNDLED, TOKENIZER
+from justirec.nn.model_folder import BUNDLED, TOKENIZER
 
 STUDENT = BUNDLED / "classifier"
 EDUS = [

@@ -7,7 +7,7 @@ import sys
 import pyarrow.parquet as pq
 import pytest
 
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from pyarrow import fs
 from s3 import SECRET, free_ports, s3_server
 
 from justirec import Justifier
-from justirec.model_folder import BUNDLED
+from justirec.nn.model_folder import BUNDLED
 
 TOKEN, API_KEY, RUN = "the-clusters-token", "the-endpoints-key", "s3://bucket/my run"
 SHARDS = ["--shard-chars", 12_000]

@@ -13,8 +13,8 @@ from justirec.generators.lexrank import centrality
 from justirec.generators.names import GENERATORS
 from justirec.generators.neural import Facts
 from justirec.generators.recurrent import run_gru, with_torch
-from justirec.model_folder import BUNDLED
-from justirec.run_folder import RunFolder
+from justirec.nn.model_folder import BUNDLED
+from justirec.store.run_folder import RunFolder
 from justirec.text.vocabulary import UNKNOWN, Vocabulary, count_spellings
 from justirec.text.voices import stable_hash
 

@@ -9,9 +9,9 @@ from justirec.aspects.lexicon import LEXICON
 from justirec.aspects.tagger import AspectTagger
 from justirec.grounding.answering import Slate, supported
 from justirec.grounding.claims import claims
-from justirec.grounding.extraction import drop_reasons, extract
+from justirec.labelling.extraction import drop_reasons, extract
 from justirec.results import Support
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
 from justirec.text.vocabulary import lower_tokens
 
 

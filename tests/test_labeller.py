@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from justirec import JustirecError
-from justirec.grounding.extraction import drop_reasons
+from justirec.labelling.extraction import drop_reasons
 from justirec.text.segments import from_segments, to_segments
 
 FRAGMENTS = [

@@ -10,7 +10,7 @@ from pyarrow import fs
 from justirec import JustirecError, lease
 from justirec.classifiers.cascade import SAMPLE, calibrate, in_band
 from justirec.classifiers.classifier import Classifier
-from justirec.storage import Location
+from justirec.store.storage import Location
 
 
 def test_out_of_memory_halves_the_batch_and_changes_no_score():

@@ -7,11 +7,11 @@ from safetensors.torch import load_file
 from torch import distributed, nn
 
 from justirec.config import Schedule
-from justirec.learning.batches import Rows
-from justirec.learning.loop import learn
-from justirec.learning.recipe import Recipe, padded, save_weights
-from justirec.learning.step import Step
-from justirec.storage import Location
+from justirec.nn.batches import Rows
+from justirec.nn.loop import learn
+from justirec.nn.optimiser import Optimiser
+from justirec.nn.recipe import Recipe, padded, save_weights
+from justirec.store.storage import Location
 
 CPU = torch.device("cpu")
 ROWS = pa.table({"ids": [[1 + (row * step) % 7 for step in range(1 + row % 5)] for row in range(20)]})
@@ -77,7 +77,7 @@ def test_it_stops_early_and_keeps_the_best_epoch():
 def two_steps(rows):
     recipe = ToyRecipe()
     torch.manual_seed(0)
-    step = Step(model := recipe.build(), recipe.schedule, 10)
+    step = Optimiser(model := recipe.build(), recipe.schedule, 10)
     for done in range(2):
         step(recipe.collate(rows, training=True), done)
     return model

@@ -9,9 +9,9 @@ import pytest
 
 from justirec import Expander, Justifier, JustirecError
 from justirec.cli.options import Compute
-from justirec.cli.stages import Stages
 from justirec.evaluation.outputs import held_out_voices
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
+from justirec.workflow.stages import Stages
 
 
 def rows(run, table):

@@ -10,9 +10,9 @@ from pyarrow import fs
 from s3 import s3_server
 
 from justirec import JustirecError, Labeller, lease, read_reviews
-from justirec.model_folder import BUNDLED
-from justirec.pretrained import load_pretrained
-from justirec.storage import Location
+from justirec.nn.model_folder import BUNDLED
+from justirec.nn.pretrained import load_pretrained
+from justirec.store.storage import Location
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -4,7 +4,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from justirec.model_folder import BUNDLED
+from justirec.nn.model_folder import BUNDLED
 
 ROOT = Path(__file__).parent.parent
 RAY_FOLDERS = ("cluster", "pipelines", "serving", "training")

@@ -9,9 +9,9 @@ import pytest
 from python_calamine import load_workbook
 from test_annotation import COMMAND, load, save
 
-from justirec import schemas
 from justirec.errors import JustirecError
-from justirec.run_folder import RunFolder
+from justirec.store import schemas
+from justirec.store.run_folder import RunFolder
 
 ROWS = 12
 OUTPUTS = {

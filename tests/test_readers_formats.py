@@ -16,9 +16,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from justirec import schemas
 from justirec.errors import JustirecError
-from justirec.text.readers import find_files, read_labels, read_reviews
+from justirec.readers import find_files, read_labels, read_reviews
+from justirec.store import schemas
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

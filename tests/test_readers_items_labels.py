@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from justirec import schemas
 from justirec.errors import JustirecError
-from justirec.text.readers import labels, read_items, read_labels
+from justirec.readers import labels, read_items, read_labels
+from justirec.store import schemas
 
 
 @pytest.fixture

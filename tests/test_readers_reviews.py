@@ -14,9 +14,9 @@ from types import SimpleNamespace
 import pytest
 
 from justirec.errors import JustirecError
-from justirec.storage import Location
-from justirec.text.readers import ReviewFile, read_reviews
-from justirec.text.readers.rows import MAX_LINE_CHARS, MAX_TEXT_CHARS
+from justirec.readers import ReviewFile, read_reviews
+from justirec.readers.rows import MAX_LINE_CHARS, MAX_TEXT_CHARS
+from justirec.store.storage import Location
 
 DAY = datetime(2020, 3, 4, tzinfo=UTC)
 SECONDS = int(DAY.timestamp())
@@ -264,5 +264,5 @@ def test_read_reviews_warns_of_what_it_left_out(tmp_path):
 
 
 def test_importing_is_light():
-    code = "import sys, justirec.text.readers; assert not {'ray', 'torch', 'pandas'} & set(sys.modules)"
+    code = "import sys, justirec.readers; assert not {'ray', 'torch', 'pandas'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -12,8 +12,8 @@ from safetensors.torch import load_file, save_file
 from justirec import Justifier, JustirecError, Labeller
 from justirec.classifiers import cascade
 from justirec.labelling import draft, rescoring
-from justirec.model_folder import BUNDLED
-from justirec.storage import Location
+from justirec.nn.model_folder import BUNDLED
+from justirec.store.storage import Location
 
 SECRET = "The quokka stew is delicious and the quokka stew is huge."
 

@@ -8,7 +8,7 @@ from justirec.evaluation import published
 from justirec.evaluation.report import report
 from justirec.evaluation.tables import markdown, tables
 from justirec.generators.names import GENERATORS
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
 
 MARKUP = '<img src=x onerror="go()"> & </dd>'
 METRICS = {

@@ -51,7 +51,7 @@ def test_credentials_are_refused_without_being_shown(address):
 )
 def test_a_job_names_a_missing_package_or_working_folder(shell, tmp_path, requirements, cause):
     told = {"JUSTIREC_REQUIREMENTS": requirements, "JUSTIREC_FOLDER": str(tmp_path / "gone"), "JUSTIREC_CONFIG": ""}
-    command = [sys.executable, "-m", "justirec.cli.job", "label", "reviews.csv", "--out", "run"]
+    command = [sys.executable, "-m", "justirec.cli.entrypoint", "label", "reviews.csv", "--out", "run"]
     result = subprocess.run(command, env=shell.env | told, cwd=tmp_path, capture_output=True, text=True)
     (line,) = result.stderr.splitlines()
     assert (result.returncode, cause in line) == (1, True)

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from justirec import Labeller
-from justirec.model_folder import BUNDLED
+from justirec.nn.model_folder import BUNDLED
 
 BASE = BUNDLED / "classifier"
 # A rule that no bundled model knows, so that passing shows learning.

@@ -6,9 +6,9 @@ import ray.data
 
 from justirec.aspects.abae import ASPECTS, SCHEDULE, AbaeRecipe, content_words
 from justirec.config import Workers
+from justirec.labelling.samples import sample_sentences
 from justirec.progress import Stage
-from justirec.run_folder import RunFolder
-from justirec.text.samples import sample_sentences
+from justirec.store.run_folder import RunFolder
 from justirec.training.fit import fit
 
 _MOST_SENTENCES = 750_000

@@ -6,8 +6,8 @@ import ray.data
 
 from justirec.classifiers.fine_tuning import EncoderRecipe
 from justirec.config import Workers
-from justirec.run_folder import fingerprint, table_fingerprint
-from justirec.storage import Location
+from justirec.store.run_folder import fingerprint, table_fingerprint
+from justirec.store.storage import Location
 from justirec.training.fit import fit
 
 _DEV_SHARE, _MOST_DEV_ROWS = 0.1, 2_000

@@ -11,11 +11,11 @@ from ray.train.torch import TorchTrainer
 
 from justirec.config import Workers
 from justirec.errors import JustirecError
-from justirec.learning.recipe import Recipe
-from justirec.model_folder import EVENTS, RECORD, unfinished
+from justirec.nn.model_folder import EVENTS, RECORD, unfinished
+from justirec.nn.recipe import Recipe
 from justirec.progress import Stage
-from justirec.run_folder import fingerprint
-from justirec.storage import Location
+from justirec.store.run_folder import fingerprint
+from justirec.store.storage import Location
 from justirec.training.monitor import Monitor, describe
 from justirec.training.rendezvous import torch_config
 from justirec.training.worker import MODEL, REFUSAL, STATUS, Job, train_on_worker

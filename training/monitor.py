@@ -9,7 +9,7 @@ from typing import Any, Self
 from tensorboardX import SummaryWriter
 
 from justirec.progress import Stage
-from justirec.storage import Location
+from justirec.store.storage import Location
 
 
 class Monitor:

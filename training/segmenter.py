@@ -16,16 +16,16 @@ from torch.nn import functional as F
 
 from justirec.config import Schedule, Workers
 from justirec.errors import JustirecError
-from justirec.learning.recipe import Batch, Recipe, confusion, f1_scores, save_weights
-from justirec.model_folder import CONFIG, TOKENIZER, WEIGHTS, model_fingerprint
-from justirec.pretrained import load_pretrained
-from justirec.run_folder import fingerprint, table_fingerprint
+from justirec.nn.model_folder import CONFIG, TOKENIZER, WEIGHTS, model_fingerprint
+from justirec.nn.pretrained import load_pretrained
+from justirec.nn.recipe import Batch, Recipe, confusion, f1_scores, save_weights
 from justirec.segmenter.convolutional import ConvolutionalTagger
 from justirec.segmenter.encoder import EncoderTagger
 from justirec.segmenter.features import EDU_START, SENTENCE_START, TAGS, word_features
 from justirec.segmenter.passages import unpack
 from justirec.segmenter.segmenter import Segmenter, Tagger
-from justirec.storage import Location
+from justirec.store.run_folder import fingerprint, table_fingerprint
+from justirec.store.storage import Location
 from justirec.text.ragged import owners
 from justirec.text.wordpieces import PieceEncoder
 from justirec.text.words import Gap

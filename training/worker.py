@@ -14,14 +14,14 @@ from torch import nn
 
 from justirec.config import Workers
 from justirec.errors import JustirecError
-from justirec.hardware import best_device, match_threads
-from justirec.learning.batches import Rows
-from justirec.learning.checkpoint import State
-from justirec.learning.loop import learn
-from justirec.learning.recipe import Recipe
-from justirec.learning.step import place
-from justirec.model_folder import RECORD
-from justirec.storage import Location
+from justirec.nn.batches import Rows
+from justirec.nn.checkpoint import State
+from justirec.nn.hardware import best_device, match_threads
+from justirec.nn.loop import learn
+from justirec.nn.model_folder import RECORD
+from justirec.nn.optimiser import place
+from justirec.nn.recipe import Recipe
+from justirec.store.storage import Location
 
 CHECKPOINT, STATUS, REFUSAL, MODEL = "checkpoint.safetensors", "status.json", "refusal.json", "model"
 # The next checkpoint waits this many times as long as the last took to write.

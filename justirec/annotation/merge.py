@@ -12,9 +12,9 @@ from justirec.annotation.sheets import (
 )
 from justirec.annotation.votes import Ballot
 from justirec.errors import JustirecError
-from justirec.storage import Location
-from justirec.text.readers.formats import naming
-from justirec.text.readers.labels import read_grids
+from justirec.readers.formats import naming
+from justirec.readers.labels import read_grids
+from justirec.store.storage import Location
 
 _MERGED = ["id", "text", "label", "votes"]
 

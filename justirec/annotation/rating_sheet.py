@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from justirec.annotation.outputs import Example
 from justirec.annotation.sheets import Form, refuse_existing, write_sheet
-from justirec.run_folder import RunFolder
-from justirec.storage import Location
+from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
 from justirec.text.vocabulary import lower_tokens
 
 CRITERIA = ("relevance", "informativeness", "diversity")

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from justirec.annotation.outputs import ID_PREFIX, Output, find_outputs
 from justirec.annotation.rating_sheet import CRITERIA, SCALE
 from justirec.errors import JustirecError
-from justirec.run_folder import RunFolder
-from justirec.storage import Location
-from justirec.text.readers.columns import Fields
-from justirec.text.readers.formats import naming, open_rows
-from justirec.text.readers.labels import TEXT_MARK
-from justirec.text.readers.rows import Reason, Row
-from justirec.text.readers.values import to_number
+from justirec.readers.columns import Fields
+from justirec.readers.formats import naming, open_rows
+from justirec.readers.labels import TEXT_MARK
+from justirec.readers.rows import Reason, Row
+from justirec.readers.values import to_number
+from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
 
 _FIELDS = Fields({name: name for name in ("id", "justification", *CRITERIA)})
 

@@ -4,8 +4,8 @@ import hashlib
 import heapq
 from collections.abc import Collection
 
-from justirec.run_folder import RunFolder
-from justirec.text.readers.labels import edu_id
+from justirec.readers.labels import edu_id
+from justirec.store.run_folder import RunFolder
 from justirec.text.segments import span_texts
 
 _MOST_CHARS = 16_000  # an Excel cell holds 32,767 UTF-16 units, and an emoji takes two

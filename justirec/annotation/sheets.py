@@ -1,4 +1,4 @@
-"""Writing spreadsheets in which every cell stays text. `justirec.text.readers` reads them back."""
+"""Writing spreadsheets in which every cell stays text. `justirec.readers` reads them back."""
 
 import csv
 import io
@@ -9,8 +9,8 @@ from typing import NamedTuple
 import xlsxwriter
 
 from justirec.errors import JustirecError
-from justirec.storage import Location
-from justirec.text.readers.labels import TEXT_MARK
+from justirec.readers.labels import TEXT_MARK
+from justirec.store.storage import Location
 
 TO_LABEL = ["id", "text", "label", "note"]
 LABEL_WORDS = {True: "good", False: "bad"}

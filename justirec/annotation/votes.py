@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from justirec.errors import JustirecError
-from justirec.storage import Location
-from justirec.text.readers.labels import LabelRow, label_rows
+from justirec.readers.labels import LabelRow, label_rows
+from justirec.store.storage import Location
 
 
 @dataclass(frozen=True)

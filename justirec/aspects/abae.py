@@ -18,9 +18,9 @@ from torch.nn import functional as F
 from justirec.aspects.inflection import singular
 from justirec.config import Schedule
 from justirec.errors import JustirecError
-from justirec.learning.recipe import Batch, Recipe, padded
-from justirec.model_folder import ASPECT_WORDS, CONFIG, VOCABULARY, WEIGHTS, loading
-from justirec.storage import Location
+from justirec.nn.model_folder import ASPECT_WORDS, CONFIG, VOCABULARY, WEIGHTS, loading
+from justirec.nn.recipe import Batch, Recipe, padded
+from justirec.store.storage import Location
 from justirec.text.word_vectors import word2vec
 
 ASPECTS, TOP_WORDS = 15, 100

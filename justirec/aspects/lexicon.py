@@ -8,14 +8,14 @@ import pyarrow as pa
 
 from justirec.aspects.inflection import aspect_name, plain
 from justirec.errors import JustirecError
-from justirec.storage import Location
-from justirec.text.readers.columns import Fields, listed
-from justirec.text.readers.csv_rows import DELIMITERS, split_line
-from justirec.text.readers.files import find_files
-from justirec.text.readers.formats import WORKBOOK_MAGIC, decode, naming, open_rows, peek, unpack
-from justirec.text.readers.rows import Reason, bounded_lines
-from justirec.text.readers.tables import is_blank, sheets
-from justirec.text.readers.values import is_missing, to_text
+from justirec.readers.columns import Fields, listed
+from justirec.readers.csv_rows import DELIMITERS, split_line
+from justirec.readers.files import find_files
+from justirec.readers.formats import WORKBOOK_MAGIC, decode, naming, open_rows, peek, unpack
+from justirec.readers.rows import Reason, bounded_lines
+from justirec.readers.tables import is_blank, sheets
+from justirec.readers.values import is_missing, to_text
+from justirec.store.storage import Location
 
 _OPINION = pa.struct([("word", pa.string()), ("polarity", pa.int8()), ("count", pa.int64())])
 _CUE = pa.struct([("word", pa.string()), ("weight", pa.int16())])

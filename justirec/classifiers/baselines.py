@@ -13,10 +13,10 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from justirec.classifiers.fine_tuning import BERT_SCHEDULE, BinaryModel, BinaryRecipe, EncoderRecipe
 from justirec.config import Schedule
-from justirec.hardware import best_device
-from justirec.learning.batches import Rows
-from justirec.learning.loop import learn
-from justirec.learning.recipe import Batch, padded
+from justirec.nn.batches import Rows
+from justirec.nn.hardware import best_device
+from justirec.nn.loop import learn
+from justirec.nn.recipe import Batch, padded
 from justirec.text.spelling import respell
 from justirec.text.word_vectors import fasttext
 

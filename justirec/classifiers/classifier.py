@@ -11,16 +11,16 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from justirec import packed_bert
 from justirec.classifiers import probe
 from justirec.classifiers.encoding import Encoded, encode
 from justirec.errors import JustirecError
-from justirec.hardware import best_device, best_dtype
-from justirec.model_folder import CONFIG, TOKENIZER, WEIGHTS, find_model, loading, stored_threshold
-from justirec.packed_bert import PackedBert, Runs
-from justirec.pretrained import load_pretrained
-from justirec.storage import Location
-from justirec.text.budget import Budget
+from justirec.nn import packed_bert
+from justirec.nn.budget import Budget
+from justirec.nn.hardware import best_device, best_dtype
+from justirec.nn.model_folder import CONFIG, TOKENIZER, WEIGHTS, find_model, loading, stored_threshold
+from justirec.nn.packed_bert import PackedBert, Runs
+from justirec.nn.pretrained import load_pretrained
+from justirec.store.storage import Location
 from justirec.text.ragged import bounds_of
 from justirec.text.wordpieces import PieceEncoder
 

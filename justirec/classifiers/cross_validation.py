@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from justirec.classifiers.fine_tuning import EncoderRecipe
-from justirec.hardware import best_device
-from justirec.learning.batches import Rows
-from justirec.learning.loop import learn
+from justirec.nn.batches import Rows
+from justirec.nn.hardware import best_device
+from justirec.nn.loop import learn
 
 _THRESHOLDS = np.arange(4, 17) / 20
 

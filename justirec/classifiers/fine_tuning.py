@@ -15,9 +15,9 @@ from torch.nn import functional as F
 from justirec.classifiers import probe
 from justirec.classifiers.encoding import MAX_PIECES
 from justirec.config import Schedule
-from justirec.hardware import best_device
-from justirec.learning.recipe import Batch, Recipe, confusion, f1_scores
-from justirec.pretrained import load_pretrained
+from justirec.nn.hardware import best_device
+from justirec.nn.pretrained import load_pretrained
+from justirec.nn.recipe import Batch, Recipe, confusion, f1_scores
 from justirec.text.spelling import respell
 from justirec.text.wordpieces import PieceEncoder
 

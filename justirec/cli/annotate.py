@@ -31,9 +31,9 @@ def export(
     """Write a sheet of EDUs to label. Starts no Ray."""
     from justirec.annotation.selection import select_edus
     from justirec.annotation.sheets import refuse_existing, sheet_format, write_to_label
-    from justirec.run_folder import RunFolder
-    from justirec.storage import Location
-    from justirec.text.readers.labels import edu_id, label_rows, label_sources
+    from justirec.readers.labels import edu_id, label_rows, label_sources
+    from justirec.store.run_folder import RunFolder
+    from justirec.store.storage import Location
 
     if more_skips and not skip:
         raise JustirecError(f"export takes one run; is --skip missing before {more_skips[0]}?")
@@ -60,9 +60,9 @@ def merge(
     from justirec.annotation.merge import check_outputs, write_labels, write_ties
     from justirec.annotation.report import report
     from justirec.annotation.votes import Sheet, collect_ballots
-    from justirec.storage import Location
-    from justirec.text.readers import find_files
-    from justirec.text.readers.labels import check_texts
+    from justirec.readers import find_files
+    from justirec.readers.labels import check_texts
+    from justirec.store.storage import Location
 
     files, labels_file = find_files(sheets), Location.of(out)
     ties_file = Location.of(disagreements) if disagreements else None

@@ -12,7 +12,7 @@ from justirec.errors import JustirecError
 from justirec.progress import console
 
 if TYPE_CHECKING:
-    from justirec.run_folder import RunFolder
+    from justirec.store.run_folder import RunFolder
 
 
 def inspect(
@@ -22,7 +22,7 @@ def inspect(
     encoding: o.Encoding = None,
 ) -> None:
     """Print the reviews as they are read, as JSON Lines. The column mapping and the rejects go to stderr."""
-    from justirec.text.readers import ReviewFile, find_files
+    from justirec.readers import ReviewFile, find_files
 
     printed = 0
     for location in find_files([file]):
@@ -57,10 +57,10 @@ def justify(
     compute: o.Compute,
 ) -> None:
     """Say why each item suits a user. Starts Ray only for --pairs."""
+    from justirec.answers.justifier import Justifier
     from justirec.cli.show import show_answers
     from justirec.generators.names import choose_generator, with_variants
-    from justirec.justifier import Justifier
-    from justirec.run_folder import RunFolder
+    from justirec.store.run_folder import RunFolder
 
     if bool(pairs) == bool(item) or (pairs and (not out or user or history or more_items)):
         raise JustirecError("give either --item, with --user, or --pairs with --out")
@@ -83,10 +83,10 @@ def justify(
 
 
 def _justify_pairs(run: "RunFolder", pairs: str, out: str, options: dict, compute: o.Compute) -> None:
-    from justirec.bulk import Bulk
-    from justirec.cli.session import Session
-    from justirec.lease import sole_writer
-    from justirec.text.readers.pairs import read_pairs
+    from justirec.answers.bulk import Bulk
+    from justirec.readers.pairs import read_pairs
+    from justirec.store.lease import sole_writer
+    from justirec.workflow.session import Session
 
     bulk, table = Bulk.to(out, run, **options), read_pairs(pairs)
     with sole_writer(bulk.out):
@@ -111,7 +111,7 @@ def expand(
     seed: Annotated[int | None, Option(min=0, max=2**32 - 1, help="Sample the words. Default: the likeliest.")] = None,
 ) -> None:
     """Expand phrases into a draft review. It is generated, and nothing checks that it is true."""
-    from justirec.expander import Expander
+    from justirec.answers.expander import Expander
 
     print(Expander.load(run, model).expand([*phrase, *(more_phrases or [])], user, item, title, seed))
 

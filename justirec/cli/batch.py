@@ -10,8 +10,8 @@ from justirec.errors import JustirecError
 from justirec.generators.names import JUSTIFICATIONS, TABLES, kind_of
 
 if TYPE_CHECKING:
-    from justirec.cli.stages import Stages
     from justirec.labelling.plan import LabelPlan
+    from justirec.workflow.stages import Stages
 
 
 def run(
@@ -75,8 +75,8 @@ def relabel(
     """Label a run's stored reviews again, and say what changed. What you leave out stays as it was."""
     changes = {name: value for name, value in locals().items() if name in LabelSettings.model_fields}
     from justirec.cli.show import show_changes, show_summary
-    from justirec.cli.stages import Stages
     from justirec.labelling.plan import LabelPlan
+    from justirec.workflow.stages import Stages
 
     with Stages.of(run, compute) as stages:
         outcome = stages.label(LabelPlan.to_relabel(stages.run, **changes))
@@ -92,9 +92,9 @@ def forget(
 ) -> None:
     """Remove a user's reviews, or single ones, from every table of a run, for good."""
     from justirec.cli.show import show_summary
-    from justirec.cli.stages import Stages
     from justirec.labelling.forgetting import begin_forgetting
     from justirec.labelling.plan import LabelPlan
+    from justirec.workflow.stages import Stages
 
     if not user and not review:
         raise JustirecError("say what to forget, with --user or --review")
@@ -110,7 +110,7 @@ def forget(
 def dataset(run: o.Run, compute: o.Compute, seed: o.Seed = 0) -> None:
     """Build the splits, references, personas and profiles of a labelled run."""
     from justirec.cli.show import show_summary
-    from justirec.cli.stages import Stages
+    from justirec.workflow.stages import Stages
 
     with Stages.of(run, compute) as stages:
         stages.dataset(seed)
@@ -120,7 +120,7 @@ def dataset(run: o.Run, compute: o.Compute, seed: o.Seed = 0) -> None:
 def evaluate(run: o.Run, compute: o.Compute) -> None:
     """Score the trained generators on the test rows, into metrics.json and report.html."""
     from justirec.cli.show import show_metrics
-    from justirec.cli.stages import Stages
+    from justirec.workflow.stages import Stages
 
     with Stages.of(run, compute) as stages:
         stages.evaluate()
@@ -130,9 +130,9 @@ def evaluate(run: o.Run, compute: o.Compute) -> None:
 def _plan_labelling(
     reviews: list[str], out: str, labelling: o.Labelling, compute: o.Compute
 ) -> tuple["LabelPlan", "Stages"]:
-    from justirec.cli.stages import Stages
     from justirec.labelling.plan import LabelPlan
-    from justirec.run_folder import RunFolder
+    from justirec.store.run_folder import RunFolder
+    from justirec.workflow.stages import Stages
 
     settings = LabelSettings(columns=o.column_mapping(labelling.column)).but(**vars(labelling) | {"column": None})
     folder = RunFolder.to_write(out)

@@ -35,11 +35,11 @@ def compare(
     from justirec.classifiers.baselines import METHODS, Study
     from justirec.classifiers.classifier import Classifier
     from justirec.classifiers.fine_tuning import BERT, target_rows
-    from justirec.cli.session import Session
-    from justirec.model_folder import base_folders, find_model, portable_base
-    from justirec.storage import Location
-    from justirec.text.readers import find_files, read_labels
-    from justirec.text.samples import sample_rated, sample_texts
+    from justirec.labelling.samples import sample_rated, sample_texts
+    from justirec.nn.model_folder import base_folders, find_model, portable_base
+    from justirec.readers import find_files, read_labels
+    from justirec.store.storage import Location
+    from justirec.workflow.session import Session
 
     methods = [name.strip() for name in only.split(",")] if only else list(METHODS)
     if unknown := [name for name in methods if name not in METHODS]:

@@ -41,7 +41,7 @@ def _read(context: typer.Context, path: str | None) -> None:
         return
     import yaml
 
-    from justirec.storage import Location
+    from justirec.store.storage import Location
 
     try:
         # As a path, it may also be a pipe.

@@ -26,8 +26,8 @@ def export(
     """Write a blind sheet of outputs to rate. Starts no Ray."""
     from justirec.annotation.outputs import draw_examples
     from justirec.annotation.rating_sheet import write_to_rate
-    from justirec.run_folder import RunFolder
-    from justirec.storage import Location
+    from justirec.store.run_folder import RunFolder
+    from justirec.store.storage import Location
 
     folder = RunFolder.open(run, needs="label")
     examples = draw_examples(folder, models.replace(",", " ").split(), count, seed)
@@ -47,8 +47,8 @@ def tally(
     from justirec.annotation import ratings
     from justirec.evaluation.published import HUMAN_2019 as PAPER
     from justirec.evaluation.tables import ABSENT, Table, beside, caption, to_markdown
-    from justirec.run_folder import RunFolder
-    from justirec.text.readers import find_files
+    from justirec.readers import find_files
+    from justirec.store.run_folder import RunFolder
 
     scores = ratings.tally(RunFolder.open(run, needs=None), find_files(sheets))
     if not scores:

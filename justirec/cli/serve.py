@@ -25,11 +25,12 @@ def serve(
     compute: o.Compute,
 ) -> None:
     """Serve the /v1 routes and a page to try them, until Ctrl-C. --workers caps each model's replicas."""
-    from justirec.cli.session import Session
-    from justirec.run_folder import RunFolder
+    from justirec.labelling.plan import settings_of
+    from justirec.store.run_folder import RunFolder
+    from justirec.workflow.session import Session
 
     folder, key = RunFolder.open(run, needs="label"), os.environ.get("JUSTIREC_API_KEY")
-    folder.label_settings()
+    settings_of(folder)
     if not key and not _is_loopback(host):
         raise JustirecError(f"--host {host} would show reviews to other machines; set JUSTIREC_API_KEY first")
     session = Session(compute, None, [folder / "aspects.parquet"])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from justirec.evaluation.funnel import funnel
 from justirec.labelling.forgetting import models_that_saw
 from justirec.results import Answer
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
 
 if TYPE_CHECKING:
     from justirec.labelling.tagging import Outcome
@@ -60,8 +60,8 @@ def show_answers(run: RunFolder, answers: Sequence[Answer]) -> None:
 
 
 def show_samples(run: RunFolder) -> None:
+    from justirec.answers.justifier import Justifier
     from justirec.grounding.corpus import busiest
-    from justirec.justifier import Justifier
 
     if len(run.shards) > _MOST_SHARDS_FOR_SAMPLES:
         print(f"\nFor answers: justirec serve {run.root}")

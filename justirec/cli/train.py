@@ -26,7 +26,7 @@ def generator(
     compute: o.Compute,
 ) -> None:
     """Train this generator on a run's dataset."""
-    from justirec.cli.stages import Stages
+    from justirec.workflow.stages import Stages
 
     with Stages.of(run, compute) as stages:
         stages.to_train(base, tips)
@@ -47,8 +47,8 @@ def abae(
     compute: o.Compute,
 ) -> None:
     """Find a run's coarse aspects, such as food and staff, and print the first of their top 100 words."""
-    from justirec.cli.stages import Stages
-    from justirec.model_folder import ASPECT_WORDS
+    from justirec.nn.model_folder import ASPECT_WORDS
+    from justirec.workflow.stages import Stages
 
     with Stages.of(run, compute) as stages:
         stages.abae(aspects, epochs=epochs, seed=seed)
@@ -81,9 +81,9 @@ def classifier(
     """Fine-tune BERT, or another encoder, to tell good justifications from other EDUs."""
     import pyarrow as pa
 
-    from justirec.cli.session import Session
-    from justirec.model_folder import base_folders, output_folder, portable_base
-    from justirec.text.readers import read_labels
+    from justirec.nn.model_folder import base_folders, output_folder, portable_base
+    from justirec.readers import read_labels
+    from justirec.workflow.session import Session
 
     if folds and dev:
         raise JustirecError("--folds uses all the labels; give the --dev file as a further --labels")
@@ -130,10 +130,10 @@ def student(
     compute: o.Compute,
 ) -> None:
     """Distil a classifier into a small, fast one, on unlabelled EDUs."""
-    from justirec.cli.session import Session
-    from justirec.model_folder import base_folders, find_model, output_folder, portable_base, stored_threshold
-    from justirec.run_folder import RunFolder
-    from justirec.storage import Location
+    from justirec.nn.model_folder import base_folders, find_model, output_folder, portable_base, stored_threshold
+    from justirec.store.run_folder import RunFolder
+    from justirec.store.storage import Location
+    from justirec.workflow.session import Session
 
     folder, teachers = output_folder(out), [find_model("classifier", name) for name in teacher]
     sources = [RunFolder.open(run, needs="label") for run in runs]
@@ -143,8 +143,8 @@ def student(
         import torch
 
         from justirec.classifiers.fine_tuning import STUDENT, STUDENT_SCHEDULE, EncoderRecipe, target_rows
+        from justirec.labelling.samples import sample_edus
         from justirec.pipelines.teach import score_with_teachers
-        from justirec.text.samples import sample_edus
         from justirec.training.classifier import hold_out, train_encoder
 
         schedule = STUDENT_SCHEDULE.but(**vars(training))
@@ -172,10 +172,10 @@ def segmenter(
     compute: o.Compute,
 ) -> None:
     """Train an accurate EDU segmenter or, with --teacher, a fast one."""
-    from justirec.cli.session import Session
-    from justirec.model_folder import base_folders, find_model, output_folder, portable_base
+    from justirec.nn.model_folder import base_folders, find_model, output_folder, portable_base
+    from justirec.readers import find_files
     from justirec.segmenter.passages import annotated_passages
-    from justirec.text.readers import find_files
+    from justirec.workflow.session import Session
 
     if bool(teacher) != bool(reviews):
         raise JustirecError("--teacher and --reviews go together")
@@ -185,8 +185,8 @@ def segmenter(
     held_out = annotated_passages(dev, [], None)
     with Session(compute, folder, [teacher_folder] if teacher_folder else base_folders(base)) as session:
         trainers, changes = session.trainers(most=2), vars(training)
+        from justirec.labelling.samples import sample_texts
         from justirec.pipelines.teach import cut_with_teacher
-        from justirec.text.samples import sample_texts
         from justirec.training import segmenter as recipes
 
         if teacher_folder:

@@ -1,6 +1,6 @@
 """How many rows each stage kept, for the closing summary and the report."""
 
-from justirec.run_folder import RunFolder
+from justirec.store.run_folder import RunFolder
 
 Line = tuple[str, int, str]  # what, how many, a remark
 

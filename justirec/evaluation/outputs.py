@@ -9,8 +9,8 @@ from justirec.generators.generator import Prompts, load_generator
 from justirec.generators.names import EXPANSIONS, GENERATORS, JUSTIFICATIONS
 from justirec.grounding.corpus import Corpus
 from justirec.grounding.planner import Planner
-from justirec.run_folder import RESULTS_VERSION, RunFolder, fingerprint
-from justirec.storage import Location
+from justirec.store.run_folder import RESULTS_VERSION, RunFolder, fingerprint
+from justirec.store.storage import Location
 
 _ROWS_A_PIECE = 256
 # Over twice the papers' largest test set.

@@ -13,9 +13,9 @@ import pyarrow.parquet as pq
 from justirec.evaluation import charts
 from justirec.evaluation.funnel import funnel
 from justirec.evaluation.tables import Table, tables
-from justirec.model_folder import ASPECT_WORDS, RECORD
-from justirec.run_folder import RunFolder
-from justirec.storage import Location
+from justirec.nn.model_folder import ASPECT_WORDS, RECORD
+from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
 
 _BINS, _ASPECTS, _TOPIC_WORDS, _SAMPLES = 50, 20, 10, 6
 _GIVEN = {"summary": "given summary", "target": "the user wrote"}

@@ -10,8 +10,8 @@ from justirec.evaluation.metrics import aspect_coverage, aspect_metrics, named_a
 from justirec.evaluation.outputs import gather, test_files
 from justirec.evaluation.report import report
 from justirec.generators.names import GENERATORS, JUSTIFICATIONS
-from justirec.model_folder import ASPECT_WORDS
-from justirec.run_folder import RunFolder
+from justirec.nn.model_folder import ASPECT_WORDS
+from justirec.store.run_folder import RunFolder
 
 # A generator's metrics, and the intervals of those that have one.
 Measured = tuple[dict[str, float], dict[str, Any]]

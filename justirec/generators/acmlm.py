@@ -19,11 +19,11 @@ from justirec.generators.generator import Prompts
 from justirec.generators.layers import AdditiveAttention, Memory
 from justirec.generators.neural import Facts, Neural
 from justirec.generators.retrieval import draw
-from justirec.learning.recipe import padded
-from justirec.model_folder import TOKENIZER
-from justirec.packed_bert import PackedBert, supports
-from justirec.pretrained import load_pretrained
-from justirec.storage import Location
+from justirec.nn.model_folder import TOKENIZER
+from justirec.nn.packed_bert import PackedBert, supports
+from justirec.nn.pretrained import load_pretrained
+from justirec.nn.recipe import padded
+from justirec.store.storage import Location
 from justirec.text.vocabulary import Vocabulary, lower_tokens
 from justirec.text.wordpieces import PieceEncoder
 

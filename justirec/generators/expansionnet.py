@@ -17,7 +17,7 @@ from justirec.generators.layers import AdditiveAttention, Memory, advance, encod
 from justirec.generators.neural import Facts
 from justirec.generators.recurrent import run_gru
 from justirec.generators.sequence import SequenceModel, SequenceSettings
-from justirec.learning.recipe import padded
+from justirec.nn.recipe import padded
 from justirec.text.vocabulary import PAD, Vocabulary
 from justirec.text.voices import stable_hash
 

@@ -8,9 +8,9 @@ from typing import Any, Self
 import pyarrow as pa
 
 from justirec.generators.names import kind_of
-from justirec.model_folder import loading
-from justirec.run_folder import RunFolder
-from justirec.storage import Location
+from justirec.nn.model_folder import loading
+from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
 from justirec.text.voices import stable_hash
 
 

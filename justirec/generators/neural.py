@@ -13,10 +13,10 @@ from torch import Tensor, nn
 
 from justirec.config import Preset, Schedule
 from justirec.generators.generator import Generator
-from justirec.hardware import best_device
-from justirec.learning.recipe import save_weights
-from justirec.model_folder import CONFIG, VOCABULARY, WEIGHTS
-from justirec.storage import Location
+from justirec.nn.hardware import best_device
+from justirec.nn.model_folder import CONFIG, VOCABULARY, WEIGHTS
+from justirec.nn.recipe import save_weights
+from justirec.store.storage import Location
 from justirec.text.vocabulary import Vocabulary
 
 

@@ -11,11 +11,11 @@ import pyarrow as pa
 from justirec.config import Preset, Schedule, Settings
 from justirec.generators.names import kind_of
 from justirec.generators.neural import Facts, Neural
-from justirec.learning.recipe import Batch, Recipe
-from justirec.model_folder import ASPECT_WORDS, VOCABULARY
+from justirec.nn.model_folder import ASPECT_WORDS, VOCABULARY
+from justirec.nn.recipe import Batch, Recipe
 from justirec.progress import console
-from justirec.run_folder import RunFolder
-from justirec.storage import Location
+from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
 from justirec.text.vocabulary import Vocabulary
 
 

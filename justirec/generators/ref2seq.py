@@ -13,7 +13,7 @@ from justirec.generators.decoding import Step
 from justirec.generators.layers import AdditiveAttention, Memory, advance, encode_both_ways, word_predictor
 from justirec.generators.recurrent import run_gru
 from justirec.generators.sequence import SequenceModel, SequenceSettings
-from justirec.learning.recipe import padded
+from justirec.nn.recipe import padded
 from justirec.text.vocabulary import PAD, Vocabulary
 
 # So that the model learns what to do for a user it knows nothing of.

@@ -14,7 +14,7 @@ from justirec.config import Settings
 from justirec.generators.decoding import Step, beam_search, sample, search_among
 from justirec.generators.generator import Prompts
 from justirec.generators.neural import Neural
-from justirec.learning.recipe import padded
+from justirec.nn.recipe import padded
 from justirec.text.vocabulary import END, START, Vocabulary
 
 # Sequences that are decoded together.

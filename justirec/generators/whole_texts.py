@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from justirec import schemas
 from justirec.config import DatasetSettings
 from justirec.generators.examples import Row, add_history, one_copy
-from justirec.run_folder import RunFolder
+from justirec.store import schemas
+from justirec.store.run_folder import RunFolder
 from justirec.text.vocabulary import tokenize
 from justirec.text.voices import stable_hash, voices
 

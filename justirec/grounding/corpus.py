@@ -17,8 +17,8 @@ from justirec.generators.examples import History, Row, commonest
 from justirec.grounding.claims import Claim, claims
 from justirec.grounding.quotes import best_quote
 from justirec.results import Evidence, Support
-from justirec.run_folder import RunFolder
-from justirec.storage import Location
+from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
 from justirec.text.ragged import bounds_of
 from justirec.text.voices import stable_hash
 

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Self
 
-from justirec.run_folder import RunFolder
-from justirec.storage import Location
+from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
 
 # Tables with one file a shard, and those with other files.
 SHARDED = ("reviews", "rejects", "segments", "scores", "rescores", "candidates", "justifications", "mentions")

@@ -7,9 +7,9 @@ import pyarrow.compute as pc
 
 from justirec.errors import JustirecError
 from justirec.labelling.draft import abandon
-from justirec.labelling.forgotten import Forgotten
-from justirec.model_folder import WEIGHTS
-from justirec.run_folder import RunFolder
+from justirec.labelling.tombstones import Tombstones
+from justirec.nn.model_folder import WEIGHTS
+from justirec.store.run_folder import RunFolder
 
 # These quote reviews, and can be built again.
 _DERIVED = ("dataset", "datasets", "outputs", "outputs.parquet", "outputs-2018.parquet", "report.html")
@@ -17,18 +17,18 @@ _DERIVED = ("dataset", "datasets", "outputs", "outputs.parquet", "outputs-2018.p
 
 def begin_forgetting(run: RunFolder, users: Sequence[str], reviews: Sequence[str]) -> None:
     """Record the request, so that every later labelling obeys it."""
-    earlier, found = Forgotten.of(run), _reviews_of(run, users, reviews)
-    forgotten = Forgotten.named(users, reviews)
-    known = earlier | Forgotten.named(found["user_id"].drop_null().to_pylist(), found["review_id"].to_pylist())
+    earlier, found = Tombstones.of(run), _reviews_of(run, users, reviews)
+    forgotten = Tombstones.named(users, reviews)
+    known = earlier | Tombstones.named(found["user_id"].drop_null().to_pylist(), found["review_id"].to_pylist())
     for shard in run.shards if not forgotten.digests <= known.digests else ():
         raws = run.shard("rejects", shard).read_table(["raw"])["raw"].drop_null().to_pylist()
-        known |= Forgotten(Forgotten.in_raw(raws).digests & forgotten.digests)
+        known |= Tombstones(Tombstones.in_raw(raws).digests & forgotten.digests)
     for kind, names in (("users", users), ("reviews", reviews)):
         for name in names:
-            if not Forgotten.named(**{kind: [name]}).digests <= known.digests:
+            if not Tombstones.named(**{kind: [name]}).digests <= known.digests:
                 raise JustirecError(f"{run.root} has no {kind[:-1]} {name!r}; nothing was forgotten")
 
-    forgotten |= Forgotten.copies_of(found.filter(pc.is_in(found["review_id"], pa.array(reviews, pa.string()))))
+    forgotten |= Tombstones.copies_of(found.filter(pc.is_in(found["review_id"], pa.array(reviews, pa.string()))))
     with run.editing() as manifest:
         manifest["forgotten"] = (earlier | forgotten).stored()
         for name, record in manifest["stages"].items() if len(found) else ():

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from justirec.labelling.plan import Method
-from justirec.model_folder import TOKENIZER, find_model, loading
+from justirec.nn.model_folder import TOKENIZER, find_model, loading
 from justirec.text.wordpieces import PieceEncoder
 
 if TYPE_CHECKING:

@@ -6,15 +6,15 @@ from typing import Any, Self
 
 import pyarrow as pa
 
-from justirec import schemas
 from justirec.aspects.lexicon import read_lexicon
 from justirec.config import LabelSettings
 from justirec.errors import JustirecError
-from justirec.labelling.forgotten import Forgotten
-from justirec.model_folder import find_model, model_fingerprint, stored_threshold
-from justirec.run_folder import RESULTS_VERSION, RunFolder, fingerprint, table_fingerprint
-from justirec.storage import Location, portable
-from justirec.text.readers import ReviewFile, find_files, read_items
+from justirec.labelling.tombstones import Tombstones
+from justirec.nn.model_folder import find_model, model_fingerprint, stored_threshold
+from justirec.readers import ReviewFile, find_files, read_items
+from justirec.store import schemas
+from justirec.store.run_folder import RESULTS_VERSION, RunFolder, fingerprint, table_fingerprint
+from justirec.store.storage import Location, portable
 
 _MODELS = ("classifier", "segmenter", "student")
 
@@ -27,7 +27,7 @@ class Method:
     threshold: float
     # The fingerprint of each model.
     models: dict[str, str]
-    forgotten: Forgotten
+    forgotten: Tombstones
     # Of the code, whose rules and tokenising stored segments depend on.
     version: str = RESULTS_VERSION
 
@@ -82,7 +82,7 @@ class LabelPlan:
         record = run.labels()
         settings = LabelSettings(**record["settings"])
         version = record.get("version", "0.1.0")
-        method = Method(settings, record["settings"]["threshold"], record["models"], Forgotten.of(run), version)
+        method = Method(settings, record["settings"]["threshold"], record["models"], Tombstones.of(run), version)
         lexicon = (run / "aspects.parquet").read_table() if settings.lexicon else None
         band = tuple(record["cascade"]["band"]) if settings.cascade else None
         return cls(method, None, record["inputs"], (run / "items").read_table(), lexicon, band)
@@ -113,6 +113,17 @@ class LabelPlan:
         return record | {"forgotten": len(forgotten), "plan": fingerprint(record, tables, forgotten)}
 
 
+def settings_of(run: RunFolder) -> LabelSettings:
+    """The settings of the finished labelling, once it is clear that the model folders they name are unchanged."""
+    record = run.require("label")
+    settings = LabelSettings(**record["settings"])
+    for kind, digest in record["models"].items():
+        name = getattr(settings, kind)
+        if name != "fast" and model_fingerprint(find_model(kind, name)) != digest:
+            raise JustirecError(f"the {kind} in {name} has changed since it labelled {run.root}; label it again")
+    return settings
+
+
 def _method(settings: LabelSettings, run: RunFolder) -> Method:
     if settings.cascade and settings.classifier == settings.student:
         raise JustirecError("--cascade needs a slower, better model to rescore with; name one with --classifier DIR")
@@ -124,7 +135,7 @@ def _method(settings: LabelSettings, run: RunFolder) -> Method:
         settings.but(**{setting: portable(path) for setting, path in paths.items()}),
         stored_threshold(folders["classifier"]) if settings.threshold is None else settings.threshold,
         {kind: model_fingerprint(folder) for kind, folder in folders.items()},
-        Forgotten.of(run),
+        Tombstones.of(run),
     )
 
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from justirec.labelling.draft import Draft
 from justirec.labelling.plan import Method, stamp
-from justirec.run_folder import fingerprint
-from justirec.text.readers import ReviewFile
+from justirec.readers import ReviewFile
+from justirec.store.run_folder import fingerprint
 
 # A small file still gives every actor work, and a huge one does not give a million files.
 _SHARDS_A_FILE, _FEWEST_CHARS, _MOST_CHARS = 16, 200_000, 2_000_000

@@ -3,10 +3,10 @@
 import numpy as np
 import pyarrow as pa
 
-from justirec import schemas
 from justirec.labelling.draft import Draft
 from justirec.labelling.plan import Method
 from justirec.labelling.reading import content_note
+from justirec.store import schemas
 
 CRASHED = "crashed the models"
 

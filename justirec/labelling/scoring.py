@@ -11,17 +11,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from justirec import schemas
 from justirec.aspects.mining import count_candidates
 from justirec.classifiers.encoding import Encoded, encode
-from justirec.grounding.extraction import drop_reasons, extract
 from justirec.labelling import models
 from justirec.labelling.draft import Draft
+from justirec.labelling.extraction import drop_reasons, extract
 from justirec.labelling.plan import Method
 from justirec.labelling.reading import Shard
 from justirec.labelling.removal import remove_forgotten
-from justirec.run_folder import fingerprint
 from justirec.segmenter.features import Decisions, word_features
+from justirec.store import schemas
+from justirec.store.run_folder import fingerprint
 from justirec.text.segments import from_segments, span_texts, to_segments
 from justirec.text.words import Words, split_words
 

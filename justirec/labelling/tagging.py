@@ -8,14 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from justirec import schemas
 from justirec.aspects.tagger import AspectTagger
 from justirec.classifiers.cascade import Band, in_band
-from justirec.grounding.extraction import extract
 from justirec.labelling.draft import LEXICON, Draft
+from justirec.labelling.extraction import extract
 from justirec.labelling.plan import Method
 from justirec.labelling.reading import Shard
-from justirec.run_folder import RESULTS_VERSION, fingerprint, table_fingerprint
+from justirec.store import schemas
+from justirec.store.run_folder import RESULTS_VERSION, fingerprint, table_fingerprint
 from justirec.text.segments import from_segments
 
 _EXAMPLES = 5

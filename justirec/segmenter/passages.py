@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from justirec.errors import JustirecError
 from justirec.segmenter.features import EDU_START, OUTPUTS, SENTENCE_START, TAGS, word_features
 from justirec.segmenter.segmenter import Segmenter
-from justirec.storage import Location
+from justirec.store.storage import Location
 from justirec.text.parse import Tag
 from justirec.text.words import Words, split_words
 

@@ -9,13 +9,13 @@ import numpy as np
 import torch
 from safetensors.torch import load_file
 
-from justirec.hardware import best_device
-from justirec.model_folder import CONFIG, TOKENIZER, WEIGHTS, find_model, loading
+from justirec.nn.budget import Budget
+from justirec.nn.hardware import best_device
+from justirec.nn.model_folder import CONFIG, TOKENIZER, WEIGHTS, find_model, loading
 from justirec.segmenter.convolutional import ConvolutionalTagger
 from justirec.segmenter.encoder import EncoderTagger
 from justirec.segmenter.features import EDU_START, OUTPUTS, SENTENCE_START, TAGS, Decisions, word_features
-from justirec.storage import Location
-from justirec.text.budget import Budget
+from justirec.store.storage import Location
 from justirec.text.parse import Parse
 from justirec.text.ragged import owners, ranges
 from justirec.text.wordpieces import PieceEncoder

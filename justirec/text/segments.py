@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from justirec import schemas
+from justirec.store import schemas
 from justirec.text.parse import Parse
 from justirec.text.ragged import bounds_of
 from justirec.text.words import split_words

@@ -1,8 +1,0 @@
-"""The files people bring, as Arrow tables."""
-
-from justirec.text.readers.files import find_files
-from justirec.text.readers.items import read_items
-from justirec.text.readers.labels import read_labels
-from justirec.text.readers.reviews import Chunk, ReviewFile, read_reviews
-
-__all__ = ["Chunk", "ReviewFile", "find_files", "read_items", "read_labels", "read_reviews"]
