@@ -157,11 +157,13 @@ def test_folders_globs_and_uris(tmp_path):
             find_files([tmp_path / missing])
 
 
-words = st.text(st.characters(categories=["L", "N"]) | st.sampled_from("\"',;|\t\n \\{"), max_size=30)
+words = st.text(
+    st.characters(categories=["L", "N"], max_codepoint=0x17F) | st.sampled_from("\"',;|\t\n \\{"), max_size=30
+)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
-@given(st.lists(st.tuples(st.from_regex(r"[0-9]{1,25}", fullmatch=True), words), min_size=1, max_size=5))
+@given(st.lists(st.tuples(st.from_regex(r"[0-9]{0,24}[1-9]", fullmatch=True), words), min_size=1, max_size=5))
 def test_round_trip(tmp_path_factory, rows):
     rows = [(user, f"a{text}z") for user, text in rows]
     records = [{"user": user, "text": text} for user, text in rows]

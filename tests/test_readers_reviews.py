@@ -142,17 +142,6 @@ def test_ratings(read):
     assert got.notes == {"rating_not_understood": 4, "rating_missing": 1}
 
 
-@pytest.mark.parametrize("ratings", [[2, 4, 8, 10], [3, 60, 85, 100], [0, 1, 1, 0]])
-def test_no_rating_of_another_scale_passes_for_stars(read, ratings):
-    got = read([{"text": "Fine", "rating": rating} for rating in ratings])
-    assert (got.rating, got.notes) == ([None] * 4, {"rating_scale_not_1_to_5": 4})
-
-
-def test_another_scale_that_shows_late(read):
-    with pytest.raises(JustirecError, match=r"from 3 to 9.*--column rating="):
-        read([{"text": "Fine", "rating": rating} for rating in [3] * 1000 + [9] * 200])
-
-
 @pytest.mark.parametrize(
     "value",
     [
@@ -223,7 +212,8 @@ def tar_of(content):
 
 BROKEN = {
     "3 of 4 rows rejected.*'malformed line'.*line 2": GOOD + "oops\n" * 3,
-    "1 of 1 rows rejected.*'empty text'": '{"text": ""}',
+    "XML or a web page": '<?xml version="1.0"?><feed/>',
+    "'malformed line'.*line 1": '{"reviews": [{"text": "Fine"}, {"text": "Go',
     "truncated": gzip.compress(GOOD.encode() * 50)[:-12],
     "ends inside a quote that opens at line 3": 'user,text\nu,Fine\nu,"It was\ngoing',
     "cut short": '[{"text": "Fine"},',

@@ -3,33 +3,36 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TextIO
+from typing import Any, TextIO
 
 from justirec.errors import JustirecError
+from justirec.readers.columns import Weigher
 from justirec.readers.rows import MAX_LINE_CHARS, Reason, Row, bounded_lines, is_undecoded
-from justirec.readers.tables import HEADER_WITHIN_ROWS, Weigh, column_names, header_rank, is_blank, table_row
+from justirec.readers.tables import HEADER_WITHIN_ROWS, column_names, header_rank, is_blank, table_row
 
 DELIMITERS = "\t,;|"
 # No writer that quotes fields leaves a single quote mark in the middle of one.
 _BARE_QUOTE = re.compile(r'[^\t\n" ] *" *[^\t\n" ]')
 
 
-def csv_rows(text: TextIO, weigh: Weigh) -> Iterator[Row]:
+def csv_rows(text: TextIO, weigh: Weigher) -> Iterator[Row]:
     csv.field_size_limit(MAX_LINE_CHARS)
     lines = bounded_lines(text)
     head = list(islice(lines, HEADER_WITHIN_ROWS))
-    # csv.Sniffer is misled by the commas in prose, so the header says which delimiter it is.
-    candidates = [
-        (index, delimiter, split_line(line, delimiter))
-        for index, (_, line) in enumerate(head)
-        for delimiter in DELIMITERS
-        if not line.isspace()
-    ]
-    if not candidates:
+    filled = [index for index, (_, line) in enumerate(head) if not line.isspace()]
+    if not filled:
         return
-    index, delimiter, header = max(candidates, key=lambda candidate: header_rank(candidate[2], weigh))
+
+    def best_header(rows: list[list[str]]) -> tuple[tuple[int, bool], int]:
+        """Its rank, and its place negated, so that the first of equals wins."""
+        return max((header_rank(cells, weigh), -place) for place, cells in enumerate(rows))
+
+    top = [head[index][1] for index in filled]
+    delimiter = find_delimiter(top, best_header)
+    index = filled[-best_header([split_line(line, delimiter) for line in top])[1]]
+    header = split_line(head[index][1], delimiter)
     names, body = column_names(header), head[index + 1 :]
     for line, cells, raw in records(chain(body, lines), delimiter, len(names), "".join(line for _, line in body)):
         if is_undecoded(raw):
@@ -38,6 +41,19 @@ def csv_rows(text: TextIO, weigh: Weigh) -> Iterator[Row]:
             yield Row(line, Reason.MALFORMED, raw)
         elif not is_blank(cells):
             yield table_row(line, names, cells, raw)
+
+
+def find_delimiter(lines: Sequence[str], merit: Callable[[list[list[str]]], Any] | None = None) -> str:
+    """The delimiter that splits the lines into the rows of most merit, or else the one that splits the most lines.
+
+    csv.Sniffer is no use here, as the commas in prose mislead it.
+    """
+
+    def rank(delimiter: str) -> Any:
+        rows = [split_line(line, delimiter) for line in lines]
+        return merit(rows) if merit else sum(len(cells) > 1 for cells in rows)
+
+    return max(DELIMITERS, key=rank)
 
 
 def split_line(line: str, delimiter: str) -> list[str]:

@@ -18,11 +18,14 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError
 
 from justirec.errors import JustirecError
+from justirec.readers.block_rows import block_rows, is_blocks
+from justirec.readers.columns import Weigher
 from justirec.readers.csv_rows import csv_rows
 from justirec.readers.files import is_data
-from justirec.readers.json_rows import array_rows, line_rows
-from justirec.readers.rows import Row
-from justirec.readers.tables import Weigh, workbook_rows
+from justirec.readers.json_documents import document_rows, is_document
+from justirec.readers.json_rows import line_rows
+from justirec.readers.rows import EmptyFile, Row
+from justirec.readers.tables import workbook_rows
 from justirec.store.storage import Location
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -30,7 +33,8 @@ _HEAD_BYTES = 1 << 20
 _DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 # Left open, the choice among look-alike code pages turns on a few accents, and is often wrong for English.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
-_JSON_ARRAY = re.compile(r"\s*(\[\s*[{\]]|\{\s*\n\s*\")")
+_JSON_ARRAY = re.compile(r"\s*+(\[[\s\[]*+[{\]]|\{[^\S\n]*+\n\s*+\")")
+_MARKUP = re.compile(r"\s*+<(\?xml|!doctype|html|feed|rss)\b", re.IGNORECASE)
 _JSON_LINES = re.compile(r"(.*\n)?\s*\{\s*[\"']")
 _DAMAGE = (OSError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, CalamineError)
 
@@ -41,7 +45,7 @@ def naming(file: object) -> Iterator[None]:
     try:
         yield
     except JustirecError as error:
-        raise JustirecError(f"{file}: {error}") from error
+        raise (EmptyFile if isinstance(error, EmptyFile) else JustirecError)(f"{file}: {error}") from error
     except EOFError as error:
         raise JustirecError(f"{file}: the compressed file is truncated; copy or download it again") from error
     except UnicodeError as error:
@@ -51,7 +55,7 @@ def naming(file: object) -> Iterator[None]:
 
 
 @contextmanager
-def open_rows(location: Location, weigh: Weigh, encoding: str | None) -> Iterator[tuple[Iterator[Row], Any]]:
+def open_rows(location: Location, weigh: Weigher, encoding: str | None) -> Iterator[tuple[Iterator[Row], Any]]:
     """The rows, and the stored file for its position."""
     with naming(location), location.open_buffered() as stored:
         yield _rows(unpack(stored), weigh, encoding), stored
@@ -106,7 +110,7 @@ def decode(stream: IO[bytes], encoding: str | None) -> TextIO:
     return text
 
 
-def _rows(stream: IO[bytes], weigh: Weigh, encoding: str | None) -> Iterator[Row]:
+def _rows(stream: IO[bytes], weigh: Weigher, encoding: str | None) -> Iterator[Row]:
     head = peek(stream, 1 << 16)
     if head[257:263] in (b"ustar\0", b"ustar "):
         raise JustirecError("this is a tar archive, whatever its name; unpack it first with tar -xf")
@@ -118,9 +122,16 @@ def _rows(stream: IO[bytes], weigh: Weigh, encoding: str | None) -> Iterator[Row
     unicode = json.detect_encoding(head)
     start = head.decode(unicode, "ignore")
     if _JSON_ARRAY.match(start):
-        return array_rows(decode(stream, encoding or unicode))
+        return document_rows(decode(stream, encoding or unicode), weigh)
     if _JSON_LINES.match(start):
-        return line_rows(decode(stream, encoding or unicode))
+        # A long first line may be one long review, or the whole file.
+        start = start if "\n" in start.lstrip() else peek(stream, 4 * _HEAD_BYTES).decode(unicode, "ignore")
+        text = decode(stream, encoding or unicode)
+        return document_rows(text, weigh) if is_document(start, weigh) else line_rows(text)
+    if is_blocks(start):
+        return block_rows(decode(stream, encoding))
+    if _MARKUP.match(start):
+        raise JustirecError("this is XML or a web page; export the data as JSON, CSV or a workbook instead")
     if "\0" * 2 in start[:1024]:
         raise JustirecError("not JSON, CSV, TSV, Parquet or a workbook, plain or in gzip, bzip2, xz or zip")
     return csv_rows(decode(stream, encoding), weigh)

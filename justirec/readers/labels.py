@@ -17,7 +17,7 @@ import pyarrow as pa
 
 from justirec.errors import JustirecError
 from justirec.readers.columns import Fields
-from justirec.readers.csv_rows import DELIMITERS, records, split_line
+from justirec.readers.csv_rows import find_delimiter, records, split_line
 from justirec.readers.files import find_files
 from justirec.readers.formats import WORKBOOK_MAGIC, decode, naming, peek, unpack
 from justirec.readers.rows import bounded_lines, is_undecoded
@@ -134,12 +134,11 @@ def _text_lines(stream: IO[bytes]) -> list[_Line]:
     lines = list(bounded_lines(decode(stream, None)))
     head = [line for _, line in lines[:HEADER_WITHIN_ROWS]]
 
-    def telling_rows(delimiter: str) -> list[list[str]]:
-        rows = [split_line(line, delimiter) for line in head]
+    def telling_rows(rows: list[list[str]]) -> list[list[str]]:
         return [cells for cells in rows if len(cells) > 1 and (_has_label(cells) or _id(cells) or _header(cells))]
 
-    delimiter = max(DELIMITERS, key=lambda delimiter: len(telling_rows(delimiter)))
-    rows = telling_rows(delimiter)
+    delimiter = find_delimiter(head, lambda rows: len(telling_rows(rows)))
+    rows = telling_rows([split_line(line, delimiter) for line in head])
     # The first line of a text with a line break looks narrower than its row, so a header knows best.
     width = min(map(len, list(filter(_header, rows)) or rows), default=2)
     found = []

@@ -20,7 +20,7 @@ def read_pairs(path: str | Path) -> pa.Table:
     """`user_id`, which may be null, and `item_id`. Every pair must get its answer, so a bad row is an error."""
     tables, pairs = [], []
     for file in find_files([path]):
-        with open_rows(file, REVIEW_FIELDS.weigher(()), None) as (rows, _):
+        with open_rows(file, REVIEW_FIELDS.weigher(), None) as (rows, _):
             head = head_of(rows)
             columns = dict.fromkeys(name for row in head if isinstance(row.fields, dict) for name in row.fields)
             mapping = REVIEW_FIELDS.match(columns, {})

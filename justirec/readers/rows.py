@@ -14,6 +14,10 @@ MAX_TEXT_CHARS = 100_000
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 
 
+class EmptyFile(JustirecError):
+    """A file with no rows: nothing at all, only a header, or an empty array."""
+
+
 class Reason(StrEnum):
     """Why a row was not used."""
 
@@ -27,6 +31,12 @@ class Reason(StrEnum):
     NESTED_TEXT = "text is a list or object"
     LONG_TEXT = f"text over the limit of {MAX_TEXT_CHARS:,} characters"
     NO_ITEM = "no item id"
+    WITHDRAWN = "rejected or not approved"
+    REPLY = "a reply, not a review"
+
+
+# Every export has such rows, so they are no sign that a file is misread.
+_ORDINARY = (Reason.NO_TEXT, Reason.EMPTY_TEXT, Reason.NAN_TEXT, Reason.WITHDRAWN, Reason.REPLY)
 
 
 class Row(NamedTuple):
@@ -60,13 +70,18 @@ class Tally:
         self._first_lines.setdefault(reason, line)
 
     def check(self) -> None:
-        if self.rejects.total() > self.used:
+        """Fail if there are no rows, or if most could not be read."""
+        total = self.used + self.rejects.total()
+        if self._faults().total() * 2 > total:
             raise JustirecError(str(self))
-        if not self.used:
-            raise JustirecError("the file is empty, or has only a header")
+        if not total:
+            raise EmptyFile("the file is empty, or has only a header")
+
+    def _faults(self) -> Counter[Reason]:
+        return Counter({reason: count for reason, count in self.rejects.items() if reason not in _ORDINARY})
 
     def __str__(self) -> str:
-        [(reason, count)] = self.rejects.most_common(1)
+        [(reason, count)] = (self._faults() or self.rejects).most_common(1)
         advice = "; name the encoding with --encoding" if reason is Reason.ENCODING else ""
         return (
             f"{self.rejects.total():,} of {self.used + self.rejects.total():,} rows rejected; the commonest reason is "

@@ -1,18 +1,17 @@
 """Rows of cells under a header, from a CSV file or a workbook."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
 import python_calamine
 
+from justirec.readers.columns import Weigher
 from justirec.readers.rows import Reason, Row
 
 HEADER_WITHIN_ROWS = 50
 
-Weigh = Callable[[str], int]
 
-
-def header_rank(cells: Sequence[Any], weigh: Weigh) -> tuple[int, bool]:
+def header_rank(cells: Sequence[Any], weigh: Weigher) -> tuple[int, bool]:
     """The header is the first row of the highest rank, which passes over titles and notes above it."""
     filled = [name for cell in cells if (name := str(cell).strip())]
     return sum(map(weigh, set(filled))), len(filled) > 1
@@ -48,7 +47,7 @@ def sheets(stream: IO[bytes]) -> list[list[list[Any]]]:
     return [grid for page in pages if (grid := page.to_python(skip_empty_area=False))]
 
 
-def workbook_rows(stream: IO[bytes], weigh: Weigh) -> Iterator[Row]:
+def workbook_rows(stream: IO[bytes], weigh: Weigher) -> Iterator[Row]:
     """Every sheet whose header is as good as the best one's, which leaves out cover sheets and notes."""
     grids = sheets(stream)
     ranks = [[header_rank(cells, weigh) for cells in grid[:HEADER_WITHIN_ROWS]] for grid in grids]

@@ -29,9 +29,11 @@ def is_day_first(values: Iterable[Any]) -> bool | None:
 
 
 def to_time(value: Any, day_first: bool | None) -> int | None:
+    if type(value) is int:
+        return _from_number(value)
     if is_missing(value):
         return None
-    return _from_number(value) if type(value) in (int, float) else _from_text(str(value).strip(), day_first)
+    return _from_number(value) if type(value) is float else _from_text(str(value).strip(), day_first)
 
 
 def _order(match: re.Match[str]) -> bool | None:
@@ -42,11 +44,15 @@ def _order(match: re.Match[str]) -> bool | None:
 
 def _from_number(number: float) -> int:
     """The unit shows in the size, since reviews date from a span of a few decades."""
+    if 1e8 <= number < 1e11:  # the usual case, first for speed
+        return round(number * 1000)
+    if number in (0, -1):  # what a program writes for "unknown"
+        raise ValueError(number)
     if 19_000_101 <= number <= 21_001_231:
         return _milliseconds(datetime.strptime(str(int(number)), "%Y%m%d"))
     if 30_000 <= number < 60_000:
         return round((number - _EXCEL_DAYS_TO_1970) * 86_400) * 1000
-    if 0 <= number < 1e11:
+    if 0 < number < 1e8:
         return round(number * 1000)
     # Negative times come from Amazon 2023, in milliseconds.
     for per_millisecond in (1, 1000, 1_000_000):

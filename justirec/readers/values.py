@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from typing import Any
 
 from justirec.text.cleaning import clean, storable
@@ -13,6 +12,16 @@ _NOT_AN_ID = re.compile(
     r"|\d([.,]\d+)?[Ee]\+\d+"  # a long number that it rounded
     r"|nan|NaN|null|NULL|None|N/A|n/a|<NA>|\\N"
 )
+_GUEST = re.compile(
+    r"0|0\.0|-1?|\?+|0{8}[0-]+|\[?deleted\]?|unknown|undefined|hidden|private|no name|not provided|n\.?a\.?"
+    r"|anon(ym(e|ous)?|imo)?\.?|anónimo|gast|kunde|cliente?"
+    r"|(an? )?((anonymous|verified|trusted|deleted|former|valued|guest|unknown|amazon|kindle|google|etsy|ebay|walmart"
+    r"|aliexpress|flipkart|tripadvisor|facebook|yelp|steam|app store|g2|capterra)[ _-]?)?"
+    r"(customer|buyer|user|reviewer|shopper|guest|member|purchaser?|visitor|travell?er|kunde)"
+    r"|verified user in .+",
+    re.IGNORECASE,
+)
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _OUT_OF_FIVE = re.compile(r"((/|out of|of) ?5)? ?(stars?)?$", re.IGNORECASE)
 
 
@@ -21,20 +30,36 @@ def is_missing(value: Any) -> bool:
 
 
 def to_text(value: Any) -> str:
-    return clean(value if type(value) is str else _as_typed(value))
+    return clean(value if type(value) is str else as_typed(value))
 
 
 def to_id(value: Any) -> str | None:
+    if type(value) is str and len(value) > 4 and value.isalnum():  # the usual id, which needs none of the checks
+        return value
     if is_missing(value):
         return None
-    typed = storable(_as_typed(value)).strip()
+    typed = storable(as_typed(value)).strip()
     if _NOT_AN_ID.fullmatch(typed):
         raise ValueError(value)
-    return typed
+    # As pandas writes a column of whole numbers that has a blank.
+    return typed[:-2] if typed.endswith(".0") and typed[:-2].isdigit() else typed
+
+
+def is_guest(user: str) -> bool:
+    """Whether this is what a site writes for anyone who gave no name."""
+    # Most ids mix letters and digits, which no placeholder does.
+    if user.isalnum() and not user.isalpha() and user != "0":
+        return False
+    return bool(_GUEST.fullmatch(user))
+
+
+def to_word(value: Any) -> str:
+    """A cell's letters and digits in lower case, for looking it up. 1.0 is "1"."""
+    return _NOT_LETTERS.sub("", str(value).removesuffix(".0")).casefold()
 
 
 def to_number(value: Any) -> float | None:
-    """A rating on any scale."""
+    """A number, which may be typed as "4,5", "4/5" or "4 stars"."""
     if is_missing(value):
         return None
     if type(value) in (int, float):
@@ -42,15 +67,7 @@ def to_number(value: Any) -> float | None:
     return float(_OUT_OF_FIVE.sub("", unicodedata.normalize("NFKC", str(value)).strip()).replace(",", "."))
 
 
-def is_other_scale(ratings: Counter[float]) -> bool:
-    """Whether ratings run to 10 or 100, or from 0 to 1, as against a 1-to-5 column with the odd slip."""
-    high, total = sum(count for rating, count in ratings.items() if 5 < rating <= 100), ratings.total()
-    if high:
-        return high * 2 >= total or (high > 2 and high * 20 > total)
-    return len(ratings) > 1 and max(ratings) <= 1
-
-
-def _as_typed(value: Any) -> str:
+def as_typed(value: Any) -> str:
     if isinstance(value, list | dict | tuple | set):
         raise ValueError(value)
     if isinstance(value, bytes):

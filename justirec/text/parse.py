@@ -5,6 +5,7 @@ from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
 from justirec.text.ragged import owners
 from justirec.text.words import Words
@@ -41,6 +42,15 @@ class Parse:
     @property
     def end(self) -> np.ndarray:
         return self.words.end[self.bounds[1:] - 1]
+
+    def word_at(self, rows: pa.ChunkedArray, characters: pa.ChunkedArray) -> np.ndarray:
+        """The word that holds each of these characters of these texts; -1 for a null."""
+        places = (owners(np.diff(self.words.bounds)) << 32) + self.words.start
+        wanted = (rows.to_numpy().astype(np.int64) << 32) + characters.fill_null(0).to_numpy()
+        return np.where(characters.is_valid().to_numpy(), np.searchsorted(places, wanted, side="right") - 1, -1)
+
+    def edu_at(self, rows: pa.ChunkedArray, characters: pa.ChunkedArray) -> np.ndarray:
+        return np.append(self.edu_of_word, -1)[self.word_at(rows, characters)]
 
     def count(self, flags: np.ndarray) -> np.ndarray:
         """Per EDU, how many of its words are flagged."""

@@ -1,6 +1,7 @@
 """A Parse as rows of the `segments` table, and back, so that later stages need no model."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,12 +13,11 @@ from justirec.text.ragged import bounds_of
 from justirec.text.words import split_words
 
 
-def to_segments(parse: Parse, review_ids: pa.ChunkedArray, dropped: pa.Array) -> pa.Table:
+def to_segments(parse: Parse, dropped: pa.Array) -> pa.Table:
     buffers = [None, pa.py_buffer(parse.bounds.astype(np.int32)), pa.py_buffer(parse.tags)]
     tags = pa.Array.from_buffers(pa.binary(), len(parse), buffers)
-    rows = parse.text_of_edu
-    columns = [review_ids.take(rows), rows, parse.start, parse.end, parse.opens_sentence, tags, dropped]
-    return pa.table(columns, schema=schemas.SEGMENTS)
+    columns = [parse.text_of_edu, parse.start, parse.end, parse.opens_sentence, tags, dropped]
+    return pa.table(columns, schema=schemas.SEGMENTS.remove(0))
 
 
 def from_segments(segments: pa.Table, texts: Sequence[str]) -> Parse:
@@ -26,6 +26,7 @@ def from_segments(segments: pa.Table, texts: Sequence[str]) -> Parse:
     return Parse(split_words(texts), tags, bounds, segments["opens_sentence"].to_numpy())
 
 
-def span_texts(spans: pa.Table, texts: Sequence[str]) -> list[str]:
-    rows, starts, ends = (spans[column].to_pylist() for column in ("row", "start", "end"))
-    return [texts[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]
+def span_texts(spans: pa.Table, texts: Sequence[str], prefix: str = "") -> list[Any]:
+    """The text of each span, or None for a null. `prefix` stands before the names `start` and `end`."""
+    rows, starts, ends = (spans[column].to_pylist() for column in ("row", f"{prefix}start", f"{prefix}end"))
+    return [None if a is None else texts[row][a:b] for row, a, b in zip(rows, starts, ends, strict=True)]

@@ -25,6 +25,11 @@ WORD = re.compile(
 )
 
 
+def word_set(listed: str) -> frozenset[str]:
+    """A word list as it is typed, with `_` between the words of a phrase."""
+    return frozenset(entry.replace("_", " ") for entry in listed.split())
+
+
 class Gap(IntEnum):
     """What stands before a word."""
 
