@@ -6,7 +6,7 @@ import ray.data
 
 from justirec.classifiers.fine_tuning import EncoderRecipe
 from justirec.config import Workers
-from justirec.store.run_folder import fingerprint, table_fingerprint
+from justirec.store.fingerprints import fingerprint, table_fingerprint
 from justirec.store.storage import Location
 from justirec.training.fit import fit
 

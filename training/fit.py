@@ -3,22 +3,22 @@
 import uuid
 from tempfile import TemporaryDirectory
 from typing import Any
-from unittest.mock import patch
 
 from ray.data import Dataset
 from ray.train import FailureConfig, RunConfig, ScalingConfig
 from ray.train.torch import TorchTrainer
 
+from justirec.cluster.internals import without_trains_signal_handler
 from justirec.config import Workers
 from justirec.errors import JustirecError
 from justirec.nn.model_folder import EVENTS, RECORD, unfinished
 from justirec.nn.recipe import Recipe
 from justirec.progress import Stage
-from justirec.store.run_folder import fingerprint
+from justirec.store.fingerprints import fingerprint
 from justirec.store.storage import Location
 from justirec.training.monitor import Monitor, describe
 from justirec.training.rendezvous import torch_config
-from justirec.training.worker import MODEL, REFUSAL, STATUS, Job, train_on_worker
+from justirec.training.worker import MODEL, REFUSAL, STATUS, Assignment, train_on_worker
 
 _RESTARTS = 3
 
@@ -42,14 +42,15 @@ def fit(
             raise JustirecError(f"{rows} training rows are too few for {workers.count} workers; lower --workers")
         stage.total = rows * recipe.schedule.epochs_for(rows)
         dev_shards = None if dev is None else _shards(dev.materialize(), workers)
-        job = Job(recipe, _shards(train, workers, rows - rows % workers.count), dev_shards, workers, scratch)
+        assignment = Assignment(
+            recipe, _shards(train, workers, rows - rows % workers.count), dev_shards, workers, scratch
+        )
         with (
             Monitor(scratch / STATUS, stage, out / EVENTS) as monitor,
             TemporaryDirectory() as local_folder,
-            # Ray Train's own Ctrl-C handler would report success, and stay installed for later stages.
-            patch.object(TorchTrainer, "_register_sigint_handler"),
+            without_trains_signal_handler(),
         ):
-            _trainer(job, local_folder).fit()
+            _trainer(assignment, local_folder).fit()
             if (scratch / REFUSAL).exists():
                 refusal = (scratch / REFUSAL).read_json()
                 scratch.parent.remove()
@@ -70,11 +71,11 @@ def _shards(rows: Dataset, workers: Workers, used: int | None = None) -> list[Da
     return rows.split_at_indices([used * (worker + 1) // workers.count for worker in range(workers.count)])[:-1]
 
 
-def _trainer(job: Job, local_folder: str) -> TorchTrainer:
-    workers = job.workers
+def _trainer(assignment: Assignment, local_folder: str) -> TorchTrainer:
+    workers = assignment.workers
     return TorchTrainer(
         train_on_worker,
-        train_loop_config={"job": job},
+        train_loop_config={"assignment": assignment},
         scaling_config=ScalingConfig(
             num_workers=workers.count,
             use_gpu=bool(workers.gpus),
@@ -84,8 +85,8 @@ def _trainer(job: Job, local_folder: str) -> TorchTrainer:
         run_config=RunConfig(
             # A fresh name, since Ray Train silently resumes one that it has seen.
             name=f"ray-{uuid.uuid4().hex[:8]}",
-            storage_path=job.scratch.path,
-            storage_filesystem=job.scratch.filesystem,
+            storage_path=assignment.scratch.path,
+            storage_filesystem=assignment.scratch.filesystem,
             failure_config=FailureConfig(max_failures=_RESTARTS),
         ),
     )

@@ -7,7 +7,6 @@ from typing import Any
 
 import ray
 from ray.train.torch import TorchConfig
-from ray.train.torch.config import _TorchBackend
 from torch import distributed
 
 from justirec.config import Workers
@@ -23,7 +22,7 @@ def torch_config(workers: Workers, local_folder: str) -> TorchConfig:
     return _FileConfig(backend=backend, init_method=Path(local_folder, "rendezvous").as_uri())
 
 
-class _FileBackend(_TorchBackend):
+class _FileBackend(TorchConfig().backend_cls):  # type: ignore[misc]
     def on_start(self, worker_group: Any, backend_config: TorchConfig) -> None:
         # A new file for each start: after a restart, the old one would name ports of workers that are gone.
         size, backend, url = len(worker_group), backend_config.backend, backend_config.init_method + uuid.uuid4().hex

@@ -29,7 +29,7 @@ _WORK_BETWEEN_CHECKPOINTS = 50
 
 
 @dataclass(frozen=True)
-class Job:
+class Assignment:
     recipe: Recipe
     # One for each worker. The training shards are equal in size, so all workers take the same number of steps.
     train: list[Dataset]
@@ -38,22 +38,33 @@ class Job:
     scratch: Location
 
 
-def train_on_worker(config: dict[str, Job]) -> None:
-    job, (rank, _) = config["job"], place()
-    match_threads(job.workers)
-    device = ray.train.torch.get_device() if job.workers.gpus and best_device().type == "cuda" else torch.device("cpu")
-    checkpoint = job.scratch / CHECKPOINT
-    train, dev = _rows(job.train[rank]), _rows(job.dev[rank]) if job.dev else None
+def train_on_worker(config: dict[str, Assignment]) -> None:
+    assignment, (rank, _) = config["assignment"], place()
+    match_threads(assignment.workers)
+    device = (
+        ray.train.torch.get_device()
+        if assignment.workers.gpus and best_device().type == "cuda"
+        else torch.device("cpu")
+    )
+    checkpoint = assignment.scratch / CHECKPOINT
+    train, dev = _rows(assignment.train[rank]), _rows(assignment.dev[rank]) if assignment.dev else None
     try:
         model, record = learn(
-            job.recipe, train, dev, device, checkpoint if checkpoint.exists() else None, _Watch(job.scratch, rank)
+            assignment.recipe,
+            train,
+            dev,
+            device,
+            checkpoint if checkpoint.exists() else None,
+            _Watch(assignment.scratch, rank),
         )
     except JustirecError as error:
         # Not raised: Ray Train would restart the workers, only to meet it again.
-        (job.scratch / REFUSAL).write_json(str(error))
+        (assignment.scratch / REFUSAL).write_json(str(error))
         return
     if rank == 0:
-        _export(job.recipe, model.cpu(), record | {"workers": job.workers.count}, job.scratch / MODEL)
+        _export(
+            assignment.recipe, model.cpu(), record | {"workers": assignment.workers.count}, assignment.scratch / MODEL
+        )
 
 
 def _rows(shard: Dataset) -> Rows:

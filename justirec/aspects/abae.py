@@ -15,12 +15,12 @@ from safetensors.torch import load
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from justirec.aspects.inflection import singular
 from justirec.config import Schedule
 from justirec.errors import JustirecError
 from justirec.nn.model_folder import ASPECT_WORDS, CONFIG, VOCABULARY, WEIGHTS, loading
 from justirec.nn.recipe import Batch, Recipe, padded
 from justirec.store.storage import Location
+from justirec.text.inflection import singular
 from justirec.text.word_vectors import word2vec
 
 ASPECTS, TOP_WORDS = 15, 100

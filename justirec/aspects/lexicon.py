@@ -6,16 +6,16 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from justirec.aspects.inflection import aspect_name, plain
 from justirec.errors import JustirecError
 from justirec.readers.columns import Fields, listed
-from justirec.readers.csv_rows import DELIMITERS, split_line
+from justirec.readers.csv_rows import DELIMITERS, find_delimiter, split_line
 from justirec.readers.files import find_files
 from justirec.readers.formats import WORKBOOK_MAGIC, decode, naming, open_rows, peek, unpack
 from justirec.readers.rows import Reason, bounded_lines
 from justirec.readers.tables import is_blank, sheets
 from justirec.readers.values import is_missing, to_text
 from justirec.store.storage import Location
+from justirec.text.inflection import aspect_name, plain
 
 _OPINION = pa.struct([("word", pa.string()), ("polarity", pa.int8()), ("count", pa.int64())])
 _CUE = pa.struct([("word", pa.string()), ("weight", pa.int16())])
@@ -88,7 +88,7 @@ def _cells(stream: IO[bytes]) -> Iterator[tuple[int, list[Any]]]:
     if peek(stream, 4).startswith(WORKBOOK_MAGIC):
         return (row for grid in sheets(stream) for row in enumerate(grid, 1))
     lines = list(bounded_lines(decode(stream, None)))
-    delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for _, line in lines))
+    delimiter = find_delimiter([line for _, line in lines])
     return ((number, split_line(line, delimiter)) for number, line in lines)
 
 

@@ -1,49 +1,72 @@
-"""Which words are denied, and which are not asserted at all. A scope may run across EDUs."""
+"""Which words are denied, and which are not asserted at all. Every result has one flag a word."""
+
+import re
 
 import numpy as np
 
-from justirec.aspects import wordlists
-from justirec.aspects.sentences import Sentences
-from justirec.text.parse import Tag
+from justirec.text.inflection import plain
+from justirec.text.parse import Parse
+from justirec.text.phrases import PhraseFinder
+from justirec.text.words import Gap
 
-_NEGATION_REACH = 6
-_LIST_REACH = 3
-
-
-def negated(text: Sentences) -> np.ndarray:
-    negator = text.among(wordlists.NEGATORS)
-    cue = text.before(negator)
-    never = text.spelled("never")[cue]
-    # "Never had such good bread" and "can't tell you how good" deny nothing.
-    stops = text.spelled("and", "such", "how", "i", "we", "they", "with") | (never & text.spelled("so"))
-    stops |= text.among(wordlists.CONTRASTS | wordlists.REASONS)
-    # A negator is spent on one opinion, clause or phrase, unless a list goes on: "not hot, fresh or tasty".
-    spent = (text.among(wordlists.PRAISE | wordlists.BLAME) | text.spelled("like"))[text.previous]
-    spent &= ~text.spelled("like")[text.previous] | ~text.among(wordlists.LINKS)[text.previous[text.previous]]
-    spent |= text.opens_edu & text.tagged(Tag.NOUN, Tag.PROPN, Tag.ADJ)[text.previous]
-    spent |= text.spelled(",") | (text.spelled("without")[cue] & text.tagged(Tag.AUX))
-    stops |= spent & ~text.near(text.after(text.spelled("or", "nor"))[text.previous], _LIST_REACH)
-    stops |= text.tagged(Tag.PUNCT) & ~text.spelled('"', "'", "*", "-", ",")
-    # Nor do "never had better" and "can't recommend it enough".
-    unrivalled = never & text.spelled("better", "nicer", "happier")
-    unrivalled |= text.among(wordlists.LIKES) & text.near(text.after(text.spelled("enough")), _NEGATION_REACH)
-    return text.scope(negator, stops & ~text.inside_phrase) & text.near(cue, _NEGATION_REACH) & ~unrivalled
+NEGATORS = frozenset(
+    {"not", "no", "never", "nothing", "none", "neither", "nor", "without", "hardly", "barely", "seldom", "rarely"}
+)
+_NEGATION_REACH = 3
+_TURNS = frozenset({"but", "however", "though", "although", "yet", "because", ";", ":", ")"})
+# What follows these is a wish, a request, hearsay or over. Those marked with "=" only keep their words from being one.
+_CUES = """wish, wished, if only, hope, hoped, hoping, hopefully, would be, would have, would have been, could be,
+could have, should be, should have, heard, was told, were told, supposedly, allegedly, supposed to, claims, claimed,
+expected, expecting, used to be, used to have, not think, not say, not call, not sure, doubt, whether, looking for,
+needs, need more, = as expected, = than expected, = than i expected, = as i expected, = no doubt, = without a doubt,
+= ever heard, = never heard, = my needs, = our needs, = your needs, = not say enough, = was looking for"""
+_PHRASES = [cue.split() for cue in _CUES.split(",")]
+_FINDER = PhraseFinder([[word for word in phrase if word != "="] for phrase in _PHRASES])
+_IS_CUE = np.array([phrase[0] != "=" for phrase in _PHRASES])
+_CONS = re.compile(r"cons?|negatives?|dislikes?|disliked|downsides?|drawbacks?|minus(es)?|bad|weaknesses|disadvantages")
+_OTHER_HEADING = re.compile(r"pros?|positives?|likes?|liked|good|plus(es)?|overall|verdict|summary|conclusion|line")
 
 
-def unasserted(text: Sentences) -> tuple[np.ndarray, np.ndarray]:
-    """Words in a wish, and words in any wish, condition, hearsay or question."""
-    comma = text.spelled(",")
-    turn = text.among(wordlists.CONTRASTS) | text.among(wordlists.REASONS) | text.spelled(";", ")", ".", "!")
-    stops = turn | (text.opens_edu & comma[text.previous] & ~text.spelled("and", "or", "that"))
-    verb = text.after(~text.tagged(Tag.ADV))
-    # "I would recommend it" is advice, and as good as a fact.
-    advice = text.spelled("would") & text.spelled("recommend", "say", "suggest")[verb]
-    wished = text.scope(text.among(wordlists.WISHES) & ~advice, stops)
-    condition = text.among(wordlists.CONDITIONS)
-    # "If you like it hot | the curry is great" does praise the curry.
-    to_reader = condition & text.spelled("you", "you're", "your", "u")[text.next]
-    supposed = text.scope(condition & ~to_reader, turn | comma)
-    supposed |= text.scope(to_reader, turn | comma | (text.opens_edu & ~condition[text.previous]))
-    question_mark = text.where(lambda form: "?" in form)
-    asked = question_mark[text.after(question_mark | text.among(wordlists.CONTRASTS))]
-    return wished, wished | supposed | asked | text.scope(text.among(wordlists.DOUBTS), stops)
+def negated(parse: Parse) -> np.ndarray:
+    last = _last(parse.words.map(lambda word: plain(word) in NEGATORS))
+    near = np.arange(len(last)) - last <= _NEGATION_REACH
+    return near & (last >= parse.bounds[parse.edu_of_word]) & (last < np.arange(len(last)))
+
+
+def unasserted(parse: Parse) -> np.ndarray:
+    """From a cue to the end of its sentence, or to a "but"."""
+    words, cues, opens = parse.words, np.zeros(len(parse.words), bool), _opens_sentence(parse)
+    _, last, phrase = _FINDER.find([*map(plain, words.forms)], words.form, opens)
+    cues[last[_IS_CUE[phrase]]] = True
+    return _last(cues) >= _last(opens | words.map(lambda word: word.lower() in _TURNS))
+
+
+def seldom(parse: Parse) -> np.ndarray:
+    """The rest of a clause after "rarely"."""
+    last = _last(parse.words.map(lambda word: word.lower() in ("rarely", "seldom", "scarcely")))
+    return (last >= parse.bounds[parse.edu_of_word]) & (last < np.arange(len(last)))
+
+
+def under_cons(parse: Parse) -> np.ndarray:
+    """From a heading such as "Cons:" to the next heading, or to the text's end."""
+    words = parse.words
+    opens_text = np.isin(np.arange(len(words)), words.bounds)
+    opens_line = opens_text | (words.gap == Gap.NEWLINE)
+    after_article = np.roll(words.map(lambda word: word.lower() in ("the", "bottom")), 1)
+    opens = opens_line | _opens_sentence(parse)
+    colon = np.roll(words.map(lambda word: word == ":"), -1)
+    is_heading = colon & (opens | after_article) | np.roll(opens_line, -1) & opens_line
+    cons = is_heading & words.map(lambda word: bool(_CONS.fullmatch(word.lower())))
+    other = is_heading & words.map(lambda word: bool(_OTHER_HEADING.fullmatch(word.lower())))
+    return _last(cons) >= _last(other | opens_text)
+
+
+def _opens_sentence(parse: Parse) -> np.ndarray:
+    flags = np.zeros(len(parse.words), bool)
+    flags[parse.bounds[:-1][parse.opens_sentence]] = True
+    return flags
+
+
+def _last(flags: np.ndarray) -> np.ndarray:
+    """Per word, the nearest flagged word at or before it, or -1."""
+    return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))

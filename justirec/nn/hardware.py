@@ -10,6 +10,8 @@ _NARROWEST_FOR_BF16 = 256
 
 def best_device() -> torch.device:
     # Asks torch, not Ray: a node can offer a logical GPU and have none.
+    # cuDNN's attention plans anew for each shape, and packed batches have dozens of shapes.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 

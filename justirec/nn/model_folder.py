@@ -16,16 +16,28 @@ EVENTS = "events.out.tfevents.justirec"
 
 
 def find_model(kind: str, name: str | Path | Location) -> Location:
-    """`name` is "fast", for the bundled classifier or segmenter, or a folder. A student is a classifier."""
+    """`name` is "fast", for the bundled model of that kind, or a folder. A student is a classifier."""
     kind = "classifier" if kind == "student" else kind
     folder = Location.of(BUNDLED / kind if name == "fast" else name)
     for file in (CONFIG, WEIGHTS, TOKENIZER):
         if not (folder / file).exists():
             problem = f"has no {file}" if folder.exists() else "does not exist"
             raise JustirecError(f"the {kind} folder {name} {problem}; `justirec train {kind}` makes one")
-    if ("tagger" in (folder / CONFIG).read_json()) != (kind == "segmenter"):
-        raise JustirecError(f"{name} holds a model, but not a {kind}")
+    if _kind_of(folder) != kind:
+        raise JustirecError(
+            f"{name} holds a model, but not {'an opinion model' if kind == 'opinions' else f'a {kind}'}"
+        )
     return folder
+
+
+def _kind_of(folder: Location) -> str:
+    config = (folder / CONFIG).read_json()
+    return "segmenter" if "tagger" in config else "opinions" if "opinion_encoder" in config else "classifier"
+
+
+def holds_opinion_model(name: str) -> bool:
+    """Whether `name` is "fast" or a folder from `justirec train opinions`, and so no pretrained encoder."""
+    return name == "fast" or any((one / CONFIG).exists() and _kind_of(one) == "opinions" for one in base_folders(name))
 
 
 def stored_threshold(classifier: Location) -> float:

@@ -11,6 +11,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from justirec.nn.linear import ROUND_ROWS, linear
+
 Runs = list[tuple[int, int]]  # (sequences, their length)
 
 
@@ -40,10 +42,13 @@ class PackedBert:
 
     def classify(self, ids: Tensor, runs: Runs) -> Tensor:
         """[sequences, labels], from the weights of a model for sequence classification."""
+        sequences = sum(count for count, _ in runs)
+        if ids.is_cpu and torch.is_inference_mode_enabled() and (spare := -len(ids) % ROUND_ROWS):
+            ids, runs = F.pad(ids, (0, spare)), [*runs, (1, spare)]
         w, firsts = self.weights, _positions(runs, ids.device) == 0
         x = self.encode(F.embedding(ids, w["embeddings.word_embeddings.weight"]), runs, firsts, one_each=True).float()
         # Rounding the last two products to bf16 would quantise the scores visibly.
-        pooled = F.linear(x, w["pooler.dense.weight"].float(), w["pooler.dense.bias"].float()).tanh_()
+        pooled = F.linear(x[:sequences], w["pooler.dense.weight"].float(), w["pooler.dense.bias"].float()).tanh_()
         return F.linear(pooled, w["classifier.weight"].float(), w["classifier.bias"].float())
 
     def encode(self, words: Tensor, runs: Runs, wanted: Tensor, one_each: bool = False) -> Tensor:
@@ -68,6 +73,10 @@ class PackedBert:
         return x
 
     def _attend(self, queries: Tensor, keys: Tensor, values: Tensor, runs: Runs) -> Tensor:
+        if queries.requires_grad and queries.is_cpu and queries.dtype != torch.float32:
+            # On a CPU, the backward pass of attention is several times slower in bf16.
+            with torch.autocast("cpu", enabled=False):
+                return self._attend(queries.float(), keys.float(), values.float(), runs)
         tokens = [count * length for count, length in runs]
         asking = tokens if len(queries) == len(keys) else [count for count, _ in runs]
         mixed = []
@@ -78,7 +87,7 @@ class PackedBert:
         return torch.cat(mixed) if len(mixed) > 1 else mixed[0]
 
     def _linear(self, x: Tensor, name: str) -> Tensor:
-        return F.linear(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+        return linear(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
 
     def _norm(self, x: Tensor, name: str) -> Tensor:
         return F.layer_norm(x, x.shape[1:], self.weights[f"{name}.weight"], self.weights[f"{name}.bias"], self.epsilon)

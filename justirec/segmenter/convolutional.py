@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from justirec.nn.linear import ROUND_ROWS, linear
 from justirec.segmenter.features import OUTPUTS, STYLES
 
 
@@ -31,11 +32,13 @@ class ConvolutionalTagger(nn.Module):
         apart = max(self.dilations)
         rows = torch.arange(len(styles), device=styles.device) + apart * torch.repeat_interleave(lengths)
         words = self.dropout(self.pieces(pieces) + self.styles(styles))  # [words, width]
-        x = words.new_zeros(len(words) + apart * len(lengths), words.shape[1]).index_copy_(0, rows, words)
-        is_word = x.new_zeros(len(x), 1).index_fill_(0, rows, 1)
+        size = len(words) + apart * len(lengths)
+        x = words.new_zeros(size + -size % ROUND_ROWS, words.shape[1]).index_copy_(0, rows, words)
+        # The sum stays in fp32, whatever the convolutions are in.
+        dtype = next(self.convolutions.parameters()).dtype
+        is_word = x.new_zeros(len(x), 1, dtype=dtype).index_fill_(0, rows, 1)
         for dilation, norm, convolution in zip(self.dilations, self.norms, self.convolutions, strict=True):
-            middle = norm(x) * is_word
-            edge = middle.new_zeros(dilation, middle.shape[1])
-            before, after = torch.cat([edge, middle[:-dilation]]), torch.cat([middle[dilation:], edge])
-            x = x + F.relu(convolution(torch.cat([before, middle, after], dim=1)), inplace=True)
+            padded = F.pad(norm(x).to(dtype) * is_word, (0, 0, dilation, dilation))
+            around = torch.cat([padded[: len(x)], padded[dilation:-dilation], padded[2 * dilation :]], dim=1)
+            x = x + F.relu(linear(around, *convolution.parameters()), inplace=True)
         return self.head(x.index_select(0, rows))  # [words, OUTPUTS]

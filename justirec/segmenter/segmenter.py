@@ -10,7 +10,7 @@ import torch
 from safetensors.torch import load_file
 
 from justirec.nn.budget import Budget
-from justirec.nn.hardware import best_device
+from justirec.nn.hardware import best_device, best_dtype
 from justirec.nn.model_folder import CONFIG, TOKENIZER, WEIGHTS, find_model, loading
 from justirec.segmenter.convolutional import ConvolutionalTagger
 from justirec.segmenter.encoder import EncoderTagger
@@ -32,6 +32,8 @@ class Segmenter:
     def __init__(self, tagger: Tagger, pieces: PieceEncoder) -> None:
         self.device = best_device()
         self.tagger, self.pieces = tagger.to(self.device).eval(), pieces
+        if isinstance(tagger, ConvolutionalTagger):
+            tagger.convolutions.to(best_dtype(self.device, 3 * tagger.pieces.embedding_dim))
         self.budget = Budget(_WORDS_A_BATCH[self.device.type])
 
     @classmethod
