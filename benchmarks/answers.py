@@ -1,116 +1,131 @@
-"""Whether answers are supported, varied and on topic, on held-out (user, item) pairs. Needs no Ray.
+"""Whether answers are telling, and whether their counts are right, by reviews that the run has never seen.
 
-    python benchmarks/answers.py RUN [--split test] [--pairs 200] [--judge] [--unchecked ref2seq ...] [--show 50]
+    python benchmarks/answers.py REVIEWS [--unseen FILE] [--items FILE] [--fewest 30] [--split dev] [--counts 50]
 
---judge asks facebook/bart-large-mnli, which the product does not use, whether the evidence entails each answer. An
-unchecked output has no evidence, so it gets the item's three justifications that share most words with it.
+It labels REVIEWS or, with no --unseen, a random half of them. Half of the items are for tuning ("dev").
+
+    supported   the sentences around its evidence entail the answer
+    confirmed   so do the three sentences of the item's unseen reviews that are most like it
+    telling     both, and it is confirmed for at most one of the four most similar items
 """
 
 import argparse
 import random
-from collections import Counter, defaultdict
-from functools import cache
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import numpy as np
-import torch
+import pyarrow as pa
+import pyarrow.parquet as pq
+from judge import BREAK, entailments, sentences_around, stems, verdicts
 
-from justirec import Justifier
-from justirec.evaluation.metrics import aspect_metrics
-from justirec.evaluation.outputs import held_out_voices
-from justirec.grounding.planner import Planner, Weights
-from justirec.nn.pretrained import load_pretrained
-from justirec.store.run_folder import RunFolder
-from justirec.text.vocabulary import as_sentence, lower_tokens
+from justirec import Justifier, Run, read_reviews
+from justirec.aspects.synonyms import sense_of
 
-JUDGE = "facebook/bart-large-mnli"
+JUDGED_A_POINT, MANY = 8, 30
 
 
-@cache
-def judge():
-    return load_pretrained("AutoTokenizer", JUDGE), load_pretrained("AutoModelForSequenceClassification", JUDGE).eval()
+def labelled(reviews, items, folder):
+    """A run in `folder`, which is kept if it is up to date."""
+    file = Path(folder, "reviews.parquet")
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        pq.write_table(pa.Table.from_pylist(reviews), file)
+    (run := Run(Path(folder, "run"))).label(file, items=items)
+    return run
 
 
-@torch.inference_mode()
-def entailed(premises, sentences):
-    tokenizer, model = judge()
-    pairs = [(" ".join(map(as_sentence, texts)), sentence) for texts, sentence in zip(premises, sentences, strict=True)]
-    distinct, found = sorted(set(pairs), key=lambda pair: len(pair[0] + pair[1])), {}
-    for first in range(0, len(distinct), 16):
-        batch = distinct[first : first + 16]
-        labels = model(**tokenizer(batch, padding=True, return_tensors="pt")).logits.argmax(1)
-        found.update(zip(batch, (labels == model.config.label2id["entailment"]).tolist(), strict=True))
-    return np.array([found[pair] for pair in pairs])
+def report_telling(name, answers, texts, unseen, shown):
+    def context(answer):
+        around = (sentences_around(texts[one.review_id], one.start, one.end) for one in answer.evidence)
+        return " ".join(dict.fromkeys(around))
+
+    found = list(verdicts([(one.item_id, one.text, context(one)) for one in answers], unseen))
+    for answer, verdict in zip(answers[:shown], found, strict=False):
+        print(f"  {''.join(key[0] if yes else '-' for key, yes in verdict.items())} {answer.text or answer.code}")
+    shares = ", ".join(f"{key} {sum(one[key] for one in found) / len(found):.0%}" for key in found[0])
+    print(f"{name}, {len(found)} requests: {shares}", flush=True)
+    return [verdict["telling"] for verdict in found]
 
 
-def nearest(texts, sentence):
-    words = set(lower_tokens(sentence))
-    return sorted(texts, key=lambda text: (-len(words & set(lower_tokens(text))), len(text)))[:3]
+def report_counts(run, justifier, items, reviews, chance):
+    """Of those who count for a point, how many say it; and of those who say it, how many count."""
+    texts, precision, recall = {one["review_id"]: one["text"] for one in reviews}, [], []
+    for item_id in items:
+        point = chance.choice([one.point for one in justifier.catalogue.item(item_id).pros if one.point.aspect][:5])
+        wanted = [("item_id", "=", item_id), ("kind", "=", "opinion"), ("polarity", "=", 1)]
+        said = pq.read_table(Path(run, "statements"), filters=wanted).to_pylist()
+        counted = {one["review_id"]: one for one in said if counts_for(one, point, said)}
+        for one in chance.sample(list(counted.values()), min(JUDGED_A_POINT, len(counted))):
+            span = one["start"], one["start"] + len(one["text"])
+            precision.append((sentences_around(texts[one["review_id"]], *span), point.text))
+        words = set(stems(point.aspect))
+        naming = [one for one in reviews if one["item_id"] == item_id and words <= set(stems(one["text"]))]
+        for one in chance.sample(naming, min(2 * JUDGED_A_POINT, len(naming))):
+            premise = " ".join(part for part in BREAK.split(one["text"]) if words & set(stems(part)))
+            recall.append((one["review_id"] in counted, (premise, point.text)))
+    replies = entailments([*precision, *(pair for _, pair in recall)])
+    right, found = [replies[pair] for pair in precision], [is_counted for is_counted, pair in recall if replies[pair]]
+    print(f"counts of {len(items)} points: precision {sum(right) / len(right):.2f} of {len(right)} people", end=", ")
+    print(f"recall {sum(found) / len(found):.2f} of {len(found)}")
 
 
-def report_plans(run, corpus, rows, weights):
-    """How often the user's held-out review mentions the chosen aspect."""
-    mentioned = defaultdict(set)
-    for row in (run / "mentions").read_table(["voice", "aspect"]).to_pylist():
-        mentioned[row["voice"]].add(row["aspect"])
-    planner = Planner(corpus, weights)
-    ways = {
-        "the item's most praised": lambda item, user: max(item.support, key=lambda a: item.support[a].positive),
-        "planned": lambda item, user: planner.ranked(item, user)[0],
-    }
-    rows = [row for row in rows if corpus.item(row["item_id"]).profile]
-    for name, choose in ways.items():
-        chosen = [choose(corpus.item(row["item_id"]), corpus.user(row["user_id"])) for row in rows]
-        hits = np.mean([aspect in mentioned[row["voice"]] for aspect, row in zip(chosen, rows, strict=True)])
-        print(f"{name} aspect: in {hits:.3f} of {len(rows):,} held-out reviews, {len(set(chosen))} distinct")
+def counts_for(statement, point, others):
+    """As a run counts, from what a point stores."""
+
+    def says(one):
+        is_on_it = sense_of(one["aspect"]) == sense_of(point.aspect) or (point.is_of_the_item and not one["aspect"])
+        is_on_it &= bool(point.qualities or one["link"])
+        return is_on_it and (one["rating"] or 5) >= 3 and f"{one['verb']} {one['words']}".strip() in point.paraphrases
+
+    own = [one for one in others if one["review_id"] == statement["review_id"] and says(one)]
+    return says(statement) and len({one["words"] for one in own}) >= len(point.qualities)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("run")
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--pairs", type=int, default=200)
-    parser.add_argument("--judge", action="store_true")
-    parser.add_argument("--unchecked", nargs="+", default=[])
-    parser.add_argument("--unchecked-pairs", type=int, default=200)
+    parser.add_argument("reviews")
+    parser.add_argument("--unseen", help="other reviews of the same items")
+    parser.add_argument("--items", help="their titles")
+    parser.add_argument("--fewest", type=int, default=1, help="ask only of items with this many reviews in the run")
+    parser.add_argument("--split", choices=["dev", "test", "all"], default="test")
+    parser.add_argument("--requests", type=int, default=100)
+    parser.add_argument("--personal", type=int, default=0, help="also judge so many answers that have a `because`")
+    parser.add_argument("--counts", type=int, default=0, help="also judge the counts of so many points")
     parser.add_argument("--show", type=int, default=0)
+    parser.add_argument("--out", help="keep the run in this folder")
     args = parser.parse_args()
-    run = RunFolder.open(args.run, needs="dataset")
-    justifier, every = Justifier(run, held_out_voices(run)), (run / "dataset" / args.split).read_table().to_pylist()
-    corpus, rows = justifier.answering.corpus, random.Random(0).sample(every, min(args.pairs, len(every)))
-    report_plans(run, corpus, every, Weights())
+    reviews = read_reviews(args.reviews).to_pylist()
+    if args.unseen:
+        unseen = read_reviews(args.unseen).to_pylist()
+    else:
+        random.Random(0).shuffle(reviews)
+        reviews, unseen = reviews[::2], reviews[1::2]
+    sizes, witnessed = Counter(one["item_id"] for one in reviews), {one["item_id"] for one in unseen}
+    items, chance = sorted(sizes), random.Random(1)
+    chance.shuffle(items)
+    items = {"dev": items[::2], "test": items[1::2], "all": items}[args.split]
+    items = [item for item in items if sizes[item] >= args.fewest and item in witnessed][: args.requests]
 
-    answers = [justifier.justify(row["user_id"], [row["item_id"]])[0] for row in rows]
-    given, lexicon = (
-        [answer for answer in answers if answer.text],
-        set((run / "aspects.parquet").read_table()["aspect"].to_pylist()),
-    )
-    known = [bool(answer.text) for answer in answers if len(corpus.item(answer.item_id).texts) >= 5]
-    texts = [answer.text for answer in given]
-    print(
-        dict(Counter(answer.kind for answer in answers)),
-        f"answered with 5 or more justifications: {np.mean(known):.1%}",
-    )
-    print(
-        f"USR {len(set(texts)) / len(texts):.3f}, FCR {aspect_metrics(texts, [[]] * len(texts), lexicon)[0]['fcr']:.3f}"
-    )
-    for answer in answers[: args.show]:
-        print(f"  {answer.kind}: {answer.text or answer.reason}")
-    if args.judge:
-        right = entailed([[cited.text for cited in answer.evidence] for answer in given], texts)
-        generated = right[[answer.kind == "generated" for answer in given]]
-        print(f"supported: {right.mean():.1%} of all, {generated.sum()} of {len(generated)} generated", flush=True)
-    for model in args.unchecked:
-        own = [
-            justifier.justify(r["user_id"], [r["item_id"]], model=model, unchecked=True)[0]
-            for r in rows[: args.unchecked_pairs]
-        ]
-        own = [answer for answer in own if answer.text]
-        premises = [nearest(corpus.item(answer.item_id).texts.to_pylist(), answer.text) for answer in own]
-        share = entailed(premises, [answer.text for answer in own]).mean()
-        print(
-            f"{model}, unchecked: {share:.1%} of {len(own)} supported",
-            flush=True,
-        )
+    with TemporaryDirectory() as scratch:
+        run = labelled(reviews, args.items, args.out or scratch)
+        justifier, texts = Justifier.load(run), {one["review_id"]: one["text"] for one in reviews}
+        answers = [justifier.justify(None, [item])[0] for item in items]
+        telling = report_telling("anonymous", answers, texts, unseen, args.show)
+        if large := [is_telling for item, is_telling in zip(items, telling, strict=True) if sizes[item] >= MANY]:
+            print(f"of the {len(large)} items with {MANY} reviews or more: telling {sum(large) / len(large):.0%}")
+        if args.personal:
+            users = sorted({one["user_id"] for one in reviews} - {None})
+            asked = (
+                justifier.justify(chance.choice(users), [chance.choice(items)])[0] for _ in range(50 * args.personal)
+            )
+            personal = [answer for answer in asked if answer.because][: args.personal]
+            report_telling("personal", personal, texts, unseen, args.show)
+            alike = [justifier.justify(None, [answer.item_id])[0] for answer in personal]
+            report_telling("anonymous, on the same items", alike, texts, unseen, 0)
+        if args.counts:
+            praised = [item for item in items if any(one.point.aspect for one in justifier.catalogue.item(item).pros)]
+            report_counts(run, justifier, praised[: args.counts], reviews, chance)
 
 
 if __name__ == "__main__":

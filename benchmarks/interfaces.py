@@ -135,7 +135,7 @@ def skew(reviews, run):
         "dataset": ["dataset", run],
         "train lexrank": ["train", "lexrank", run],
         "evaluate it": ["evaluate", run],
-        "justify i0 for u0, by quotes": ["justify", run, "--user", "u0", "--item", "i0"],
+        "justify i0 for u0": ["justify", run, "--user", "u0", "--item", "i0"],
         "the same with lexrank": ["justify", run, "--user", "u0", "--item", "i0", "--model", "lexrank"],
     }.items():
         yield feature, timed(justirec, *arguments)

@@ -24,6 +24,11 @@ import psutil
 import pyarrow as pa
 
 from justirec import read_reviews
+from justirec.config import LabelSettings
+from justirec.labelling.passes import InPlace, all_steps
+from justirec.labelling.plan import LabelPlan
+from justirec.labelling.sequence import label
+from justirec.store.run_folder import RunFolder
 
 CLAUSE_END = re.compile(r"(?=[.!,]+ |[.!]*$)(?<=\w)")
 FILLERS = ["", " now", " here", " today", " there", " again", " tonight", " indeed", " overall", " lately"]
@@ -50,30 +55,23 @@ def watched(command):
             return time.perf_counter() - began, peak
 
 
-def score_shard(draft, method, shard):
-    from justirec.labelling import scoring
+class Processes(InPlace):
+    """The plain way to share out a labelling's passes."""
 
-    work = scoring.screen(draft, method, scoring.cut(method, scoring.split(draft, method, shard)))
-    return scoring.score(draft, method, work)[0]
+    def __init__(self, pool):
+        self.pool = pool
+
+    def through(self, pieces, steps, seconds):
+        if seconds < 2:
+            return super().through(pieces, steps, seconds)
+        return self.pool.imap_unordered(partial(all_steps, steps), pieces)
 
 
 def label_without_ray(file, out):
-    from justirec.aspects.mining import build_lexicon, merge_counts
-    from justirec.config import LabelSettings
-    from justirec.labelling.draft import LEXICON, Draft
-    from justirec.labelling.plan import LabelPlan
-    from justirec.labelling.reading import read_file
-    from justirec.labelling.tagging import tag
-    from justirec.store.run_folder import RunFolder
-
     os.environ.update(OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false", THP_MEM_ALLOC_ENABLE="1")
-    plan = LabelPlan.to_label([file], LabelSettings(), run := RunFolder.to_write(out))
-    draft, method = Draft.begin(run), plan.method
+    run = RunFolder.to_write(out)
     with multiprocessing.get_context("spawn").Pool() as pool:
-        shards = list(pool.imap_unordered(partial(score_shard, draft, method), read_file(draft, method, plan.files[0])))
-        counts = merge_counts(draft.latest("candidates", shard.name).read_table() for shard in shards)
-        (run / LEXICON).write_table(build_lexicon(counts))
-        pool.map(partial(tag, draft, method, "", None), shards, chunksize=1)
+        label(LabelPlan.to_label(run, [file], LabelSettings(), False), run, Processes(pool))
 
 
 def main():

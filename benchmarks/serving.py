@@ -20,6 +20,7 @@ import psutil
 
 from justirec.cluster.session import ray_session
 from justirec.config import ServeSettings
+from justirec.generators.examples import references as references_of
 from justirec.generators.names import choose_generator
 from justirec.store.run_folder import RunFolder
 
@@ -39,19 +40,22 @@ class Plain:
     def __init__(self, run):
         import torch
 
+        from justirec.answers.catalogue import Catalogue
         from justirec.generators.generator import load_generator
-        from justirec.grounding.corpus import Corpus
 
         torch.set_num_threads(1)
-        self.corpus, self.generator = Corpus(run), load_generator(run, choose_generator(None, run.trained_generators()))
+        self.run, self.generator = Catalogue(run), load_generator(run, choose_generator(None, run.trained_generators()))
 
     async def __call__(self, request):
         from justirec.generators.proposing import propose
 
         body = await request.json()
-        user, item = self.corpus.user(body["user_id"]), self.corpus.item(body["item_ids"][0])
-        references = {"user_references": user.references, "item_references": item.references}
-        return propose(self.generator, [references | {"plan": next(iter(item.profile), None), "allowed": None}])[0][0]
+        user, item = self.run.taste(body["user_id"]), self.run.item(body["item_ids"][0]).stored
+        references = {
+            "user_references": references_of(user.references),
+            "item_references": references_of(item.references),
+        }
+        return propose(self.generator, [references | {"plan": next(iter(item.aspects), None)}])[0][0]
 
 
 def measure(name, url, body, clients, seconds):
@@ -88,6 +92,7 @@ def main():
     run, chance, root = RunFolder.open(args.run, needs="label"), random.Random(0), f"http://127.0.0.1:{args.port}"
     reviews = (run / "reviews").read_table()
     users, items, texts = (reviews[name].drop_null().unique().to_pylist() for name in ("user_id", "item_id", "text"))
+    model = choose_generator(None, run.trained_generators())
     texts, items = cycle(texts), chance.sample(items, len(items))
     # Each round of the users moves on to other items.
     turns = [(user, first) for first in range(0, len(items) - 19, 20) for user in users]
@@ -120,6 +125,7 @@ def main():
         serve.delete("default")
         serve.run(build_app(str(run.root), workers, ServeSettings(), None), logging_config=QUIET)
         each("justify, 20 items", "/v1/justify", lambda: slate(20))
+        each("justify, 20 items, by the generator", "/v1/justify", lambda: slate(20) | {"model": model})
         each("justify, 1 item", "/v1/justify", lambda: slate(1))
         each("label, 1 review", "/v1/label", lambda: {"texts": [next(texts)]})
         if any(name.startswith("expansionnet") for name in run.trained_generators()):

@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f cluster/Dockerfile -t justirec:0.3.0 .
+# From the repository's root: docker build -f cluster/Dockerfile -t justirec:0.4.0 .
 # PyPI's torch brings its own CUDA libraries, so this one image serves CPU and GPU nodes.
 FROM python:3.11-slim
 
@@ -13,5 +13,8 @@ RUN --mount=target=/source,rw \
 RUN useradd --create-home --uid 1000 ray
 USER 1000
 WORKDIR /home/ray
+# The VM launcher mounts its token under the image's HOME. GKE mounts its driver's libraries at that path.
+ENV HOME=/home/ray NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 ENV RAY_USAGE_STATS_ENABLED=0 RAY_USAGE_STATS_REPORT_URL=disabled
 CMD ["justirec", "--help"]

@@ -29,6 +29,10 @@ def check_nodes(reads: Sequence[Location], out: Location | None) -> None:
             mark.remove()
 
 
+def has_several_nodes() -> bool:
+    return sum(node["Alive"] for node in ray.nodes()) > 1
+
+
 def _unshared(sizes: list[tuple[Location, int | None]], mark: Location | None) -> str:
     place = mark
     try:

@@ -1,7 +1,8 @@
 """Going on after a node is lost.
 
 Ray would wait for the node's actors to come back, which a fixed cluster has no room for. Every command continues from
-what it has written, so the command is simply run again, sized for the nodes that are left.
+what it has written, so the command is simply run again, sized for the nodes that are left. A process that is not ours
+is never replaced, and is left to Ray's retries.
 """
 
 import os
@@ -12,8 +13,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import ray
-from ray.core.generated.common_pb2 import NodeDeathInfo
 
+from justirec.cluster import process
+from justirec.cluster.internals import was_scaled_down
 from justirec.progress import console
 
 _RESTARTS = "JUSTIREC_RESTARTS"
@@ -27,6 +29,9 @@ def restarts() -> int:
 
 @contextmanager
 def restarting_on_loss() -> Iterator[None]:
+    if not process.is_ours():
+        yield
+        return
     earlier, ended = _lost().keys(), threading.Event()
 
     def look() -> None:
@@ -50,8 +55,7 @@ def restarting_on_loss() -> Iterator[None]:
 
 
 def _lost() -> dict[str, dict]:
-    dead = (node for node in ray.nodes() if not node["Alive"])
-    return {node["NodeID"]: node for node in dead if node["DeathReason"] != NodeDeathInfo.AUTOSCALER_DRAIN_IDLE}
+    return {node["NodeID"]: node for node in ray.nodes() if not node["Alive"] and not was_scaled_down(node)}
 
 
 def _restart(lost: list[dict]) -> None:
@@ -66,4 +70,4 @@ def _restart(lost: list[dict]) -> None:
     for descriptor in (int(file.name) for file in Path("/dev/fd").iterdir()):
         with suppress(OSError):
             os.set_inheritable(descriptor, descriptor <= 2)
-    os.execv(sys.executable, [sys.executable, "-m", "justirec", *sys.argv[1:]])
+    os.execv(sys.executable, [sys.executable, *process.python_arguments()])

@@ -8,9 +8,10 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
-from unittest.mock import DEFAULT, patch
 
 import psutil
+
+from justirec.cluster.internals import without_api_server
 
 ON_LOOPBACK = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -33,12 +34,8 @@ def own_token() -> str:
 def private_ray(cpus: int | None) -> Iterator[None]:
     with own_processes() as folder:
         import ray
-        from ray._private.node import Node
 
-        # The API server asks the cloud metadata addresses where it runs, whatever the settings say.
-        # The other two, for autoscaling and for relaying logs, would only take a second each to start.
-        unwanted = dict.fromkeys(("start_api_server", "start_monitor", "start_log_monitor"), DEFAULT)
-        with patch.multiple(Node, **unwanted), warnings.catch_warnings(action="ignore"):
+        with without_api_server(), warnings.catch_warnings(action="ignore"):
             ray.init(
                 "local",
                 num_cpus=cpus,

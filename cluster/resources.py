@@ -7,7 +7,7 @@ import math
 
 import ray
 
-from justirec.cluster import autoscaler, losses
+from justirec.cluster import autoscaler, gpus, losses
 from justirec.config import Device, Workers
 from justirec.errors import JustirecError
 
@@ -33,6 +33,8 @@ def model_workers(
         if (count or 0) > 1 and not _capacity(on_gpus):
             raise JustirecError(f"the autoscaler cannot give {count} {unit}s; lower --workers, or raise its limits")
     slots, capacity = _slots(on_gpus), _capacity(on_gpus)
+    if on_gpus and capacity and (problem := gpus.unusable()):
+        raise JustirecError(f"{problem}; install a build of torch and a driver that fit, or pass `--device cpu`")
     if not capacity:
         advice = ", or leave out `--device gpu`" if on_gpus else ""
         raise JustirecError(f"the Ray cluster has no node with a whole {unit}; add one{advice}")
@@ -58,7 +60,7 @@ def most_replicas(count: int | None, device: Device | None) -> Workers:
 
 
 def _on_gpus(device: Device | None) -> bool:
-    return device == "gpu" if device else _capacity(True) > 0
+    return device == "gpu" if device else _capacity(True) > 0 and not gpus.unusable()
 
 
 def _slots(on_gpus: bool) -> list[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""The Ray that a command runs on: the user's cluster, or a private one that lives as long as the command.
+"""The Ray that a command runs on: one that is running here already, the user's cluster, or a private one.
 
 Ray reads several settings when it is imported, so a session must begin before anything imports it.
 """
@@ -8,6 +8,7 @@ import os
 import signal
 import socket
 import sys
+import uuid
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,6 +16,7 @@ from pathlib import Path
 
 import justirec
 from justirec.cluster import packages
+from justirec.cluster.internals import forbid_automatic_init, stop_executions
 from justirec.cluster.local import LocalCluster
 from justirec.cluster.private import ON_LOOPBACK, private_ray
 from justirec.errors import JustirecError
@@ -26,7 +28,6 @@ _QUIET_AND_QUICK = {
     # A process that would take seconds to start, for notices that nothing here reads.
     "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER": "0",
     "RAY_SERVE_LOG_TO_STDERR": "0",
-    # Each actor has its own CPUs; a tokenizer's thread pool would take its neighbours'.
     "TOKENIZERS_PARALLELISM": "false",
     # torch gets each large tensor anew from the system, and small pages make that a fifth of a training step.
     "THP_MEM_ALLOC_ENABLE": "1",
@@ -39,25 +40,31 @@ _QUIET_AND_QUICK = {
 def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator[None]:
     """Connect to `address` or RAY_ADDRESS; with neither, start a private Ray on `cpus` CPUs (default: all).
 
-    Inside another session, it is that one.
+    A Ray that this process has already started or joined is used as it is, and left as it was.
     """
-    address = cluster_address(address)
-    os.environ.update(_QUIET_AND_QUICK)
-    # At "error", Ray's core complains of a harmless trait of every Ray Data actor pool.
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     with ExitStack() as session:
-        if not ("ray" in sys.modules and sys.modules["ray"].is_initialized()):
+        if not ray_is_running():
+            os.environ.update(_QUIET_AND_QUICK, RAY_ENABLE_AUTO_CONNECT="0")
+            # At "error", Ray's core complains of a harmless trait of every Ray Data actor pool.
+            os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+            address = cluster_address(address)
             with _native_stderr_muted():
                 session.enter_context(_connected(address) if address else private_ray(cpus))
-            # Ray's own handler would exit without unwinding. A job is stopped this way.
+            forbid_automatic_init()
+            _silence_libraries()
+            # Ray's own handler would exit without unwinding.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
-        _silence_libraries()
+        session.enter_context(_own_data_context())
         try:
             yield
         except Exception as error:
             if mistake := _users_mistake(error):
                 raise mistake from None
             raise
+
+
+def ray_is_running() -> bool:
+    return "ray" in sys.modules and sys.modules["ray"].is_initialized()
 
 
 def cluster_address(given: str | None) -> str | None:
@@ -128,13 +135,26 @@ def _native_stderr_muted() -> Iterator[None]:
         os.close(original)
 
 
+@contextmanager
+def _own_data_context() -> Iterator[None]:
+    """Our datasets get settings of their own, and none of them runs on after the session."""
+    from ray.data import DataContext
+
+    context, mark = DataContext.get_current().copy(), f"justirec-{uuid.uuid4().hex}"
+    context.enable_progress_bars = context.print_on_execution_start = False
+    context.execution_options.preserve_order = True
+    context.set_config(mark, True)
+    try:
+        with DataContext.current(context):
+            yield
+    finally:
+        stop_executions(mark)
+
+
 def _silence_libraries() -> None:
+    # Importing it sets its logger's level.
     import ray.data
 
-    context = ray.data.DataContext.get_current()
-    context.enable_progress_bars = False
-    context.print_on_execution_start = False
-    context.execution_options.preserve_order = True
     for name in ("ray", "ray.data", "ray.train"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     # Serve sets its logger's level anew when it starts.

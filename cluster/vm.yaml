@@ -12,7 +12,7 @@ auth:
   ssh_user: ubuntu
 
 docker:
-  image: justirec:0.3.0
+  image: justirec:0.4.0
   container_name: justirec
   run_options:
     - --env RAY_AUTH_MODE=token

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.3.0"
-__all__ = ["Expander", "Justifier", "JustirecError", "Labeller", "read_reviews"]
+__version__ = "0.4.0"
+__all__ = ["Expander", "Justifier", "JustirecError", "Labeller", "Run", "read_reviews"]
 
 # Loaded on first use, so that `justirec --help` does not wait for torch.
 _MODULES = {
@@ -12,6 +12,7 @@ _MODULES = {
     "Justifier": "answers.justifier",
     "JustirecError": "errors",
     "Labeller": "labelling.labeller",
+    "Run": "workflow.run",
     "read_reviews": "readers",
 }
 

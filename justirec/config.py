@@ -1,8 +1,11 @@
 """Settings that several parts share. A model's own settings sit beside the model."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from justirec.errors import JustirecError
 
 Preset = Literal["small", "paper"]
 Device = Literal["cpu", "gpu"]
@@ -15,6 +18,31 @@ class Settings(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A validated copy with the changes that are not None."""
         return self.model_validate(dict(self) | {name: value for name, value in changes.items() if value is not None})
+
+
+def invalid(error: ValidationError) -> JustirecError:
+    """The first thing wrong with some settings, as one line."""
+    first = error.errors()[0]
+    return JustirecError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+
+
+def column_mapping(given: Mapping[str, str] | Iterable[str] | None) -> dict[str, str]:
+    """From a dict, or from `--column`'s FIELD=NAME."""
+    if isinstance(given, Mapping):
+        return dict(given)
+    pairs = [given] if isinstance(given, str) else list(given or ())
+    if wrong := [pair for pair in pairs if "=" not in pair]:
+        raise JustirecError(f"--column {wrong[0]} should look like text=Body")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+class Compute(Settings):
+    """What the user asks to run on. What is None is chosen for them."""
+
+    workers: int | None = Field(default=None, ge=1)
+    device: Device | None = None
+    address: str | None = None
+    cpus: int | None = Field(default=None, ge=1)
 
 
 class Workers(Settings):
@@ -52,6 +80,7 @@ class Schedule(Settings):
 class LabelSettings(Settings):
     classifier: str = "fast"
     segmenter: str = "fast"
+    opinions: str = "fast"
     threshold: float | None = Field(default=None, ge=0, le=1)
     # `student` scores everything, and `classifier` as much as it takes for this share of labels to be its own.
     cascade: bool = False
@@ -61,6 +90,7 @@ class LabelSettings(Settings):
     items: str | None = None
     columns: dict[str, str] = {}
     encoding: str | None = None
+    rating_scale: str | None = None
     # Characters of review text in a shard: the unit of work, and of what a killed run has to redo.
     shard_chars: int | None = Field(default=None, ge=1)
 

@@ -12,7 +12,7 @@ from justirec.classifiers.fine_tuning import EncoderRecipe
 from justirec.config import Workers
 from justirec.pipelines.stages import on_actors
 from justirec.progress import Stage
-from justirec.store.run_folder import fingerprint, table_fingerprint
+from justirec.store.fingerprints import fingerprint, table_fingerprint
 from justirec.store.storage import Location
 
 Trial = tuple[str, int]  # a method and a seed

@@ -7,36 +7,21 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 import ray.data
-from ray.data import ActorPoolStrategy, Dataset, TaskPoolStrategy
+from ray.data import ActorPoolStrategy, Dataset
 
 from justirec.config import Workers
+from justirec.labelling.passes import Step, all_steps
 from justirec.store.storage import Location
 
 # Ray's default is to retry for ever, which a row that crashes its worker would turn into a hang.
 _RETRIES = 2
-# Reading a review takes about a twentieth as long as labelling it.
-_WORKERS_A_READER = 8
 
 Work = Callable[[Any], Any]
-
-
-@dataclass(frozen=True)
-class Step:
-    work: Work
-    uses_model: bool = False
-
-
-@dataclass(frozen=True)
-class Failure:
-    """Takes the place of a piece whose step raised, and passes through the later steps."""
-
-    error: Exception
 
 
 def on_tasks(pieces: Sequence[Any], work: Work) -> Iterator[Any]:
@@ -51,33 +36,35 @@ def on_actors(pieces: Sequence[Any], load: Callable[[], Work], workers: Workers)
     return _results(_actors(_dataset(pieces), load, workers.but(count=min(workers.count, len(pieces)))))
 
 
-def through(
-    pieces: Sequence[Any], steps: Sequence[Step], workers: Workers, read: Callable[[Any], Iterable[Any]] | None = None
-) -> Iterator[Any]:
-    """Stream the pieces, or all that `read` makes of each, through the steps. Results come as they are ready.
+def through(pieces: Sequence[Any], steps: Sequence[Step], workers: Workers) -> Iterator[Any]:
+    """Streams the pieces through the steps. Results come as they are ready.
 
     With GPUs, each model step has actors of its own and the others are CPU tasks, so that a GPU never waits for text
     work. Without, one actor does all the steps. A piece whose worker died too often gives no result.
     """
-    rows = _dataset(pieces)
+    rows, models = _dataset(pieces), sum(step.uses_model for step in steps)
     rows.context.execution_options.preserve_order, rows.context.max_errored_blocks = False, -1
-    if read:
-        # They reserve no CPU, as the actors may have taken every one.
-        readers = TaskPoolStrategy(size=1 + workers.count * (4 if workers.gpus else 1) // _WORKERS_A_READER)
-        rows = _map(rows, partial(_each_read, read), compute=readers, num_cpus=0, max_retries=_RETRIES)
-    else:
-        workers = workers.but(count=min(workers.count, len(pieces)))
-    works, models = [partial(_guarded, step.work) for step in steps], sum(step.uses_model for step in steps)
-    if models and not workers.gpus:
-        return _results(
-            _actors(rows, lambda: lambda piece: reduce(lambda done, work: work(done), works, piece), workers)
-        )
-    for step, work in zip(steps, works, strict=True):
+    workers = workers.but(count=min(workers.count, len(pieces)))
+    if not models:
+        return _results(_tasks(rows, partial(all_steps, steps)))
+    if not workers.gpus:
+        return _results(_actors(rows, lambda: partial(all_steps, steps), workers))
+    for step in steps:
         if step.uses_model:
-            rows = _actors(rows, partial(_itself, work), workers.but(cpus=0, gpus=workers.gpus / models))
+            rows = _actors(rows, partial(_itself, step.work), workers.but(cpus=0, gpus=workers.gpus / models))
         else:
-            rows = _tasks(rows, work)
+            rows = _tasks(rows, step.work)
     return _results(rows)
+
+
+def failure_of(work: Callable[..., Any], arguments: Sequence[Any], workers: Workers) -> Exception | None:
+    """A plain task without retries, since here a dead worker is an answer."""
+    task = ray.remote(num_cpus=workers.cpus, num_gpus=workers.gpus, max_retries=0, max_calls=0)(work)
+    try:
+        ray.get(task.remote(*arguments))
+    except ray.exceptions.RayError as error:
+        return error
+    return None
 
 
 def read_tables(files: Sequence[Location], columns: list[str] | None = None) -> Dataset:
@@ -94,21 +81,6 @@ def tables_of(pieces: Sequence[Any], make: Callable[[Any], Iterable[pa.Table]]) 
 
 def _itself(work: Work) -> Work:
     return work
-
-
-def _guarded(work: Work, piece: Any) -> Any:
-    try:
-        return piece if isinstance(piece, Failure) else work(piece)
-    except Exception as error:
-        return Failure(error)
-
-
-def _each_read(read: Callable[[Any], Iterable[Any]], batch: pa.Table) -> Iterator[pa.Table]:
-    for piece in _unwrap(batch):
-        try:
-            yield from map(_wrap, read(piece))
-        except Exception as error:
-            yield _wrap(Failure(error))
 
 
 def _each(work: Work, batch: pa.Table) -> Iterator[pa.Table]:

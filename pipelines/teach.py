@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from justirec.config import Workers
+from justirec.errors import JustirecError
 from justirec.nn.model_folder import model_fingerprint
 from justirec.pipelines.stages import on_actors
 from justirec.progress import Stage
-from justirec.store.run_folder import fingerprint
+from justirec.store.fingerprints import fingerprint
 from justirec.store.storage import Location
 
 
@@ -30,6 +31,14 @@ def score_with_teachers(
 def cut_with_teacher(texts: list[str], teacher: Location, workers: Workers) -> pa.Table:
     """Passages whose targets are the teacher's probabilities."""
     return _teach(texts, 256, "reviews", partial(_load_segmenter, teacher), workers)
+
+
+def read_with_teacher(texts: list[str], teacher: Location, workers: Workers) -> pa.Table:
+    """Passages whose targets are an opinion model's probabilities."""
+    worded = [text for text in texts if text.strip()]
+    if not worded:
+        raise JustirecError("the reviews hold no text for the teacher to read")
+    return _teach(worded, 256, "reviews", partial(_load_opinion_reader, teacher), workers)
 
 
 Teacher = Callable[[list[str]], pa.Table]
@@ -57,3 +66,10 @@ def _load_segmenter(folder: Location) -> Teacher:
     from justirec.segmenter.segmenter import Segmenter
 
     return partial(predicted_passages, Segmenter.load(folder))
+
+
+def _load_opinion_reader(folder: Location) -> Teacher:
+    from justirec.opinions.reader import OpinionReader
+    from justirec.opinions.teaching import taught_passages
+
+    return partial(taught_passages, OpinionReader.load(folder))

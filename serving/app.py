@@ -11,9 +11,9 @@ from ray.serve import Application
 from justirec.config import ServeSettings, Workers
 from justirec.errors import JustirecError
 from justirec.generators.names import choose_expander, choose_generator, with_variants
-from justirec.serving.deployments import Generating, Labelling
+from justirec.serving.deployments import Classifying, Generating
 from justirec.serving.ingress import Ingress, build_api
-from justirec.serving.justifying import Justifying
+from justirec.serving.justifying import MOST_REQUESTS, Justifying
 from justirec.store.run_folder import RunFolder
 
 _NAME = "justirec"
@@ -25,7 +25,9 @@ def build_app(where: str, workers: Workers, settings: ServeSettings, key: str | 
     """Each deployment may have a replica on every worker, and takes so small a share of it that all of them fit."""
     names = with_variants(RunFolder.open(where, needs="label").trained_generators())
     share = 1000 // (2 + len(names)) / 1000
-    warm = {choose_generator(None, names)}
+    warm = set()
+    with suppress(JustirecError):
+        warm.add(choose_generator(None, names))
     with suppress(JustirecError):
         warm.add(choose_expander(None, names))
 
@@ -36,16 +38,16 @@ def build_app(where: str, workers: Workers, settings: ServeSettings, key: str | 
             name=name,
             ray_actor_options={"num_cpus": workers.cpus * share, "num_gpus": workers.gpus * share * on_gpu},
             autoscaling_config=scaling | _SCALING,
-            max_ongoing_requests=64,
+            max_ongoing_requests=MOST_REQUESTS,
             graceful_shutdown_wait_loop_s=0.2,
         )
 
-    labelling = scaled(Labelling, "classifier").bind(where, workers)
+    classifier = scaled(Classifying, "classifier").bind(where, workers)
     # The others start when first asked for, so that a run with all the papers' generators does not fill the memory.
     generators = {
         name: scaled(Generating, name.replace(":", "-"), int(name in warm)).bind(where, name, workers) for name in names
     }
-    justifying = scaled(Justifying, "answers", on_gpu=False).bind(where, labelling, generators)
+    justifying = scaled(Justifying, "answers", on_gpu=False).bind(where, classifier, generators)
     ingress = serve.deployment(
         serve.ingress(build_api)(Ingress),
         name="ingress",
@@ -54,7 +56,7 @@ def build_app(where: str, workers: Workers, settings: ServeSettings, key: str | 
         max_ongoing_requests=100_000,
         graceful_shutdown_wait_loop_s=0.2,
     )
-    return ingress.bind(where, labelling, justifying, generators, settings, key)
+    return ingress.bind(where, classifier, justifying, generators, warm, settings, key)
 
 
 def serve_until_interrupted(app: Application, host: str, port: int, on_ready: Callable[[], None]) -> None:

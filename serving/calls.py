@@ -8,6 +8,8 @@ from ray import serve
 from ray.exceptions import RayActorError
 from ray.serve.handle import DeploymentHandle
 
+from justirec.errors import JustirecError
+
 _ATTEMPTS = 3
 
 # No waiting for company: requests that arrive while one batch computes form the next.
@@ -31,7 +33,7 @@ async def call(method: DeploymentHandle, argument: Any) -> Any:
         except asyncio.CancelledError:
             response.cancel()
             raise
-    if isinstance(result, ModelFailure):
+    if isinstance(result, ModelFailure | JustirecError):
         raise result
     return result
 

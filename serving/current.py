@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
 
 Loaded = TypeVar("Loaded")
 _SECONDS_BETWEEN_LOOKS = 2
@@ -14,7 +15,8 @@ _SECONDS_BETWEEN_LOOKS = 2
 
 class Current(Generic[Loaded]):
     def __init__(self, where: str, load: Callable[[RunFolder], Loaded]) -> None:
-        self._where, self._load = where, load
+        # A path is resolved each time, as it may be a link. A URI is opened once, since that builds a client.
+        self._where, self._load = Location.of(where) if "://" in where else where, load
         self._read()
         threading.Thread(target=self._follow, daemon=True).start()
 

@@ -4,11 +4,15 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import date
 from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
 from justirec.config import ServeSettings
+from justirec.results import Answer
+
+_DAYS = (7, 30, 90, 365, 730, 1825, 3650)
 
 
 class Overloaded(Exception):
@@ -22,8 +26,19 @@ class Gate:
         self.registry = own["registry"]
         self.requests = Counter("requests", "Requests to the models.", ["route", "outcome"], **own)
         self.answers = Counter("answers", "Answers given.", ["kind"], **own)
+        self.refusals = Counter("refusals", "Items that got no answer.", ["code"], **own)
+        self.personal = Counter("personal_answers", "Answers that have a `because`.", **own)
+        self.evidence_age = Histogram("evidence_age_days", "Of an answer's newest evidence.", buckets=_DAYS, **own)
         self.seconds = Histogram("request_seconds", "Time to a reply.", ["route"], **own)
         Gauge("requests_in_progress", "Requests that are waiting or running.", **own).set_function(lambda: self.inside)
+
+    def count(self, answer: Answer) -> None:
+        self.answers.labels(answer.kind).inc()
+        self.personal.inc(answer.because is not None)
+        if answer.code:
+            self.refusals.labels(answer.code).inc()
+        if days := [cited.time for cited in answer.evidence if cited.time]:
+            self.evidence_age.observe((date.today() - date.fromisoformat(max(days))).days)
 
     @asynccontextmanager
     async def admit(self, route: str) -> AsyncIterator[None]:

@@ -1,13 +1,15 @@
 """The HTTP interface. Requests are checked here in full, so a model sees only good ones."""
 
+import asyncio
 import secrets
 from importlib.resources import files
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from ray import serve
 from ray.exceptions import RayActorError
@@ -16,36 +18,40 @@ from ray.serve.handle import DeploymentHandle
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 import justirec
+from justirec.answers.browsing import busiest
+from justirec.answers.choosing import WRITER
 from justirec.answers.expander import prompt
+from justirec.answers.request import Name
 from justirec.config import ServeSettings
 from justirec.errors import JustirecError
-from justirec.generators.names import choose_expander, choose_generator
-from justirec.grounding.answering import Slate
-from justirec.grounding.corpus import busiest
+from justirec.generators.names import choose_expander, choose_generator, with_variants
+from justirec.results import Review, Tastes
 from justirec.serving import schemas
 from justirec.serving.calls import ModelFailure, call
 from justirec.serving.current import Current
 from justirec.serving.gate import Gate, Overloaded
 from justirec.store.run_folder import RunFolder
 
-# How long the default generator, which is always running, may take before quotes stand in for it.
+# How long a generator that is always running may take before the writer stands in for it.
 _SECONDS_FOR_A_WARM_MODEL = 5
 _SAMPLES = 12
 _BUSY = (Overloaded, BackPressureError, DeploymentUnavailableError, RayActorError)
-_PAGE_POLICY = "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'; script-src 'self'"
+_PAGE_POLICY = "default-src 'none'; connect-src 'self'; img-src data:; style-src 'self'; script-src 'self'"
 
 
 class Ingress:
     def __init__(
         self,
         where: str,
-        labelling: DeploymentHandle,
+        classifier: DeploymentHandle,
         justifying: DeploymentHandle,
         generators: dict[str, DeploymentHandle],
+        warm: set[str],
         settings: ServeSettings,
         key: str | None,
     ) -> None:
-        self.label, self.justify = labelling.label, justifying.justify
+        self.label, self.justify, self.look_up = classifier.label, justifying.justify, justifying.look_up
+        self.warm = warm
         self.expand = {name: handle.expand for name, handle in generators.items()}
         self.run, self.gate, self.key = Current(where, self._describe), Gate(settings), key
 
@@ -57,7 +63,12 @@ class Ingress:
         samples = schemas.Samples(
             users=users, items=[schemas.Item(item_id=one, title=titles.get(one)) for one in items]
         )
-        return schemas.Models(version=run.version(), generators=list(self.expand), **fields), samples
+        generators = [name for name in with_variants(run.trained_generators()) if name in self.expand]
+        return schemas.Models(version=run.version(), generators=generators, **fields), samples
+
+    @property
+    def generators(self) -> list[str]:
+        return self.run.now[1][0].generators
 
 
 def _ingress() -> Any:
@@ -73,36 +84,62 @@ async def _authorise(
 
 
 async def label(request: schemas.LabelRequest) -> schemas.LabelReply:
-    """Each text's justifications, with their spans, scores and aspects."""
+    """Each text's justifications, with their spans, scores and aspects, and its opinions."""
     ingress = _ingress()
     async with ingress.gate.admit("label"):
         version, results = await call(ingress.label, (request.texts, request.all))
-    return schemas.LabelReply(results=results, version=version)
+    return schemas.LabelReply(
+        results=[one[0] for one in results], opinions=[one[1] for one in results], version=version
+    )
 
 
 async def justify(request: schemas.JustifyRequest) -> schemas.JustifyReply:
     """Why each item suits the user, with the evidence."""
     ingress = _ingress()
-    model = choose_generator(request.model, list(ingress.expand), required=request.unchecked)
-    most = 0.8 * ingress.gate.settings.deadline
-    is_warm = model == choose_generator(None, list(ingress.expand)) and not request.unchecked
+    patience = 0.8 * ingress.gate.settings.deadline
+    if request.unchecked or request.model not in (None, WRITER):
+        model = choose_generator(request.model, ingress.generators)
+        request = request.but(model=model)
+        patience = min(patience, _SECONDS_FOR_A_WARM_MODEL) if model in ingress.warm else patience
     async with ingress.gate.admit("justify"):
-        _, history = await call(ingress.label, (request.history, True)) if request.history else (None, [])
-        slate = Slate(
-            request.user_id, request.item_ids, history, request.aspect, model, request.seed or 0, request.unchecked
-        )
-        version, answers = await call(
-            ingress.justify, (slate, min(most, _SECONDS_FOR_A_WARM_MODEL) if is_warm else most)
-        )
+        version, (answers,) = await call(ingress.justify, (request, None if request.unchecked else patience))
     for answer in answers:
-        ingress.gate.answers.labels(answer.kind).inc()
+        ingress.gate.count(answer)
     return schemas.JustifyReply(answers=answers, version=version)
+
+
+async def highlights(request: schemas.HighlightsRequest) -> schemas.HighlightsReply:
+    """Each item's leading pros and cons, with their counts and evidence."""
+    version, found = await _look_up("highlights", "highlights_of", request.item_ids, request.count)
+    return schemas.HighlightsReply(highlights=found, version=version)
+
+
+async def tastes(request: schemas.TastesRequest) -> Tastes:
+    """What answers for this user go by."""
+    return await _look_up("tastes", "tastes", request.user_id, request.history or ())
+
+
+async def items(q: Name, count: Annotated[int, Query(ge=1, le=50)] = 10) -> schemas.ItemsReply:
+    """The items whose title has every word of `q`, or else whose id holds it."""
+    return schemas.ItemsReply(items=await _look_up("items", "find_items", q, count))
+
+
+async def review(item_id: Name, review_id: Name) -> Review:
+    """The whole of a review that is evidence for one of the item's points."""
+    if found := await _look_up("review", "cited_review", item_id, review_id):
+        return found
+    raise HTTPException(404, "this item's points cite no such review")
+
+
+async def _look_up(route: str, *asked: Any) -> Any:
+    async with _ingress().gate.admit(route):
+        return await call(_ingress().look_up, asked)
 
 
 async def expand(request: schemas.ExpandRequest) -> schemas.ExpandReply:
     """A draft review. It is generated, and nothing checks that it is true."""
     ingress = _ingress()
-    model = choose_expander(request.model, list(ingress.expand))
+    model = choose_expander(request.model, ingress.generators)
     asked = prompt(request.phrases, request.user_id, request.item_id, request.title, request.seed)
     async with ingress.gate.admit("expand"):
         version, text = await call(ingress.expand[model], asked)
@@ -120,7 +157,11 @@ async def samples() -> schemas.Samples:
 
 
 async def health() -> dict[str, str]:
-    """Ready: Serve routes here only once every deployment has loaded."""
+    """Ready, if the deployment that answers does."""
+    try:
+        await asyncio.wait_for(call(_ingress().look_up, ("highlights_of", [], 1)), _SECONDS_FOR_A_WARM_MODEL)
+    except TimeoutError:
+        raise Overloaded("the deployment that answers is restarting; try again") from None
     return {"status": "ok"}
 
 
@@ -132,8 +173,8 @@ async def page() -> Response:
     return HTMLResponse(_asset("page.html"), headers={"Content-Security-Policy": _PAGE_POLICY})
 
 
-async def script() -> Response:
-    return Response(_asset("page.js"), media_type="text/javascript")
+async def part_of_the_page(ending: Literal["js", "api.js", "views.js", "css"]) -> Response:
+    return Response(_asset(f"page.{ending}"), media_type="text/css" if ending == "css" else "text/javascript")
 
 
 def _asset(name: str) -> bytes:
@@ -158,17 +199,24 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
 
 
 def build_api() -> FastAPI:
-    api = FastAPI(title="justirec", version=justirec.__version__, description=justirec.__doc__ or "", redoc_url=None)
+    # Its own /docs would load from a CDN, and ask a validator elsewhere about the spec.
+    api = FastAPIOffline(
+        swagger_ui_parameters={"validatorUrl": None},
+        title="justirec",
+        version=justirec.__version__,
+        description=justirec.__doc__ or "",
+        redoc_url=None,
+    )
     api.add_middleware(RequestBodyLimitMiddleware, max_body_size=schemas.MAX_BODY_BYTES)
     for kind in (RequestValidationError, JustirecError, ModelFailure, *_BUSY):
         api.add_exception_handler(kind, _refuse)
     v1 = APIRouter(prefix="/v1", dependencies=[Depends(_authorise)], responses=schemas.REFUSALS)
-    for route in (justify, label, expand):
+    for route in (justify, highlights, tastes, label, expand):
         v1.post(f"/{route.__name__}")(route)
-    v1.get("/models")(models)
-    v1.get("/samples")(samples)
+    for lookup in (items, review, models, samples):
+        v1.get(f"/{lookup.__name__}")(lookup)
     api.include_router(v1)
     api.get("/healthz")(health)
-    for path, asset in (("/", page), ("/page.js", script), ("/metrics", metrics)):
+    for path, asset in (("/", page), ("/page.{ending}", part_of_the_page), ("/metrics", metrics)):
         api.get(path, include_in_schema=False)(asset)
     return api

@@ -1,46 +1,80 @@
-"""The deployment that holds the reviews: it plans a slate, asks the models, and checks what they say."""
+"""The deployment that answers. It is a `Justifier` whose models are the other deployments."""
 
 import asyncio
-from contextlib import suppress
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
+from typing import Any
 
+import pyarrow as pa
 from ray.exceptions import RayActorError
 from ray.serve.exceptions import DeploymentUnavailableError
 from ray.serve.handle import DeploymentHandle
 
-from justirec.grounding.answering import Answering, Plan, Slate, best, supported, to_rank
-from justirec.grounding.corpus import Corpus
-from justirec.results import Answer
+from justirec.answers.justifier import Justifier
+from justirec.errors import JustirecError
+from justirec.generators.examples import Row
 from justirec.serving.calls import ModelFailure, call
-from justirec.serving.current import Current
+from justirec.serving.schemas import JustifyRequest
 
-_REMEMBERED_SCORES = 200_000
+MOST_REQUESTS = 64
 _DOWN = (TimeoutError, RayActorError, DeploymentUnavailableError, ModelFailure)
+# The request's event loop, and the seconds after which the writer stands in for a generator, if it may.
+_request: ContextVar[tuple[asyncio.AbstractEventLoop, float | None]] = ContextVar("request")
 
 
 class Justifying:
-    def __init__(self, where: str, labelling: DeploymentHandle, generators: dict[str, DeploymentHandle]) -> None:
-        self.answering = Current(where, lambda run: Answering(Corpus(run)))
-        self.rank, self.propose = labelling.rank, {name: handle.propose for name, handle in generators.items()}
-        # Few sentences can be said of an item, so the classifier soon has nothing new to see.
-        self.scores: dict[str, float] = {}
+    def __init__(self, where: str, classifier: DeploymentHandle, generators: dict[str, DeploymentHandle]) -> None:
+        self.justifier = Justifier(where, _DeployedModels(classifier, generators))
+        # A thread for each request, so that those which wait for a model hold up no other.
+        self.threads = ThreadPoolExecutor(MOST_REQUESTS)
 
-    async def justify(self, request: tuple[Slate, float]) -> tuple[str, list[Answer]]:
-        """The request has the seconds to wait for a model, after which the answers are quotes."""
-        (slate, patience), (version, answering) = request, self.answering.now
-        plans = await asyncio.to_thread(answering.plan, slate)
-        with suppress(*() if slate.unchecked else _DOWN):
-            async with asyncio.timeout(patience):
-                return version, await self._generated(slate, plans)
-        return version, [plan.fallback for plan in plans]
+    async def justify(self, asked: tuple[JustifyRequest, float | None]) -> Any:
+        request, patience = asked
+        _request.set((asyncio.get_running_loop(), patience))
+        slate = request.user_id, request.item_ids, request.history or ()
+        return await self._on_a_thread(self.justifier.justify_slates, [slate], request)
 
-    async def _generated(self, slate: Slate, plans: list[Plan]) -> list[Answer]:
-        prompts = [plan.prompt for plan in plans if plan.prompt]
-        proposals = iter(await call(self.propose[str(slate.model)], prompts) if prompts else ())
-        choices = [supported(plan, next(proposals)) if plan.prompt else {} for plan in plans]
-        scores = {sentence: self.scores.get(sentence, -1) for sentence in to_rank(choices)}
-        if new := [sentence for sentence, score in scores.items() if score < 0]:
-            scores.update(zip(new, await call(self.rank, new), strict=True))
-            if len(self.scores) > _REMEMBERED_SCORES:
-                self.scores.clear()
-            self.scores.update(scores)
-        return [best(plan, choice, scores) for plan, choice in zip(plans, choices, strict=True)]
+    async def look_up(self, asked: tuple[Any, ...]) -> Any:
+        """The name of one of the `Justifier`'s other methods, and its arguments."""
+        _request.set((asyncio.get_running_loop(), None))
+        return await self._on_a_thread(getattr(self.justifier, asked[0]), *asked[1:])
+
+    async def _on_a_thread(self, work: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self.threads, copy_context().run, work, *arguments)
+        # Returned, since Ray would wrap it in a traceback.
+        except (JustirecError, ModelFailure) as error:
+            return error
+
+
+class _DeployedModels:
+    def __init__(self, classifier: DeploymentHandle, generators: dict[str, DeploymentHandle]) -> None:
+        self._statements, self._rank = classifier.statements, classifier.rank
+        self._propose = {name: handle.propose for name, handle in generators.items()}
+
+    def statements(self, history: Sequence[str]) -> pa.Table:
+        # Never done without: it may hold an allergy.
+        return _wait_for(call(self._statements, list(history)))
+
+    def propose(self, model: str, prompts: list[Row]) -> list[list[str]]:
+        return _or_else(self._propose[model], prompts, [])
+
+    def score(self, sentences: list[str]) -> list[float]:
+        return _or_else(self._rank, sentences, 0.0)
+
+
+def _wait_for(reply: Any) -> Any:
+    return asyncio.run_coroutine_threadsafe(reply, _request.get()[0]).result()
+
+
+def _or_else(method: DeploymentHandle, rows: list, blank: Any) -> list:
+    patience = _request.get()[1]
+    try:
+        return _wait_for(asyncio.wait_for(call(method, rows), patience))
+    except _DOWN as error:
+        if patience is None:
+            raise
+        logging.getLogger("ray.serve").error("a model did not reply (%s); the writer stands in", type(error).__name__)
+        return [blank] * len(rows)

@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from justirec.results import Answer, Edu
+from justirec.answers.request import Name, Options
+from justirec.results import Answer, Edu, Highlights, Listing, Opinion
 
 MAX_BODY_BYTES = 2_000_000
 _MAX_TEXT_CHARS, _MAX_TEXTS, _MAX_ITEMS = 100_000, 1_000, 500
@@ -17,7 +18,6 @@ REFUSALS: dict[int | str, Any] = {
 }
 
 Seed = Annotated[int, Field(ge=-(2**63), lt=2**63)]
-Name = Annotated[str, StringConstraints(max_length=1_000)]
 Texts = Annotated[list[Annotated[str, StringConstraints(max_length=_MAX_TEXT_CHARS)]], Field(max_length=_MAX_TEXTS)]
 
 
@@ -26,7 +26,7 @@ class _Request(BaseModel):
 
 
 class _Reply(BaseModel):
-    version: str = Field(description="The fingerprint of the run's labels and generators.")
+    version: str = Field(description="The fingerprint of the run's labels, generators and blocks.")
 
 
 class LabelRequest(_Request):
@@ -36,22 +36,35 @@ class LabelRequest(_Request):
 
 class LabelReply(_Reply):
     results: list[list[Edu]]
+    opinions: list[list[Opinion]]
 
 
-class JustifyRequest(_Request):
+class JustifyRequest(Options):
     user_id: Name | None = None
     item_ids: list[Name] = Field(max_length=_MAX_ITEMS)
     history: Texts | None = Field(default=None, description="Raw reviews by the user that the run does not hold.")
-    aspect: Name | None = Field(default=None, description="Answer on this aspect or not at all.")
-    model: Name | None = Field(default=None, description="One of the generators in /v1/models.")
-    seed: Seed | None = Field(default=None, description="For generators that sample.")
-    unchecked: bool = Field(
-        default=False, description="The generator's own words, whether reviews support them or not."
-    )
 
 
 class JustifyReply(_Reply):
     answers: list[Answer]
+
+
+class HighlightsRequest(_Request):
+    item_ids: list[Name] = Field(max_length=_MAX_ITEMS)
+    count: int = Field(default=5, ge=1, le=20, description="The most pros, and the most cons, of an item.")
+
+
+class HighlightsReply(_Reply):
+    highlights: list[Highlights]
+
+
+class TastesRequest(_Request):
+    user_id: Name | None = None
+    history: Texts | None = None
+
+
+class ItemsReply(BaseModel):
+    items: list[Listing]
 
 
 class ExpandRequest(_Request):

@@ -1,5 +1,6 @@
 """The page at /, driven in real Chromium against a server on the demo run."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -25,7 +26,7 @@ def check_page(url: str, key: str | None, screenshots: Path | None = None) -> No
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, only_the_server]) as browser,
     ):
-        page = browser.new_page(viewport={"width": 1200, "height": 900})
+        page = browser.new_page(viewport={"width": 1200, "height": 700})
         page.set_default_timeout(PATIENCE_MS)
         errors, requested = [], []
         page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
@@ -35,8 +36,8 @@ def check_page(url: str, key: str | None, screenshots: Path | None = None) -> No
         page.goto(url)
         if key:
             _sign_in(page, key)
-        expect(page.locator("#items input").first).to_be_checked()
-        for check in (_label, _justify, _expand):
+        expect(page.locator("#users button").first).to_be_visible()
+        for check in (_item, _label, _justify, _expand):
             check(page)
         _looks(page, screenshots, "page")
         _late_reply(page)
@@ -52,6 +53,11 @@ def check_page(url: str, key: str | None, screenshots: Path | None = None) -> No
         assert page.evaluate("[window.hacked, document.images.length]") == [None, 0]
         assert page.evaluate("[localStorage.length, sessionStorage.length, document.cookie]") == [0, 0, ""]
         assert page.url == url
+
+        errors.clear()
+        page.get_by_role("link", name="The API").click()
+        expect(page.get_by_text("/v1/highlights")).to_be_visible()
+        assert [address for address in requested if not address.startswith((url, "data:"))] == []
 
 
 def _press(page: Page, name: str) -> None:
@@ -75,6 +81,26 @@ def _sign_in(page: Page, key: str) -> None:
     expect(page.locator("#key-form")).to_be_hidden()
 
 
+def _item(page: Page) -> None:
+    page.get_by_label("Find an item").fill("héron BLUE")
+    with page.expect_response("**/v1/highlights") as waited:
+        page.get_by_role("button", name=re.compile(r"Blue Heron \d+ reviewers")).click()
+    (found,), card = waited.value.json()["highlights"], page.locator("#highlights article")
+    expect(card.locator("h3")).to_contain_text("Blue Heron")
+    for side, tone in (("pros", "positive"), ("cons", "negative")):
+        expect(card.locator(f".{side} summary")).to_have_text(
+            [f"{one['text']}{one['support'][tone]}" for one in found[side]]
+        )
+    first, point = found["pros"][0], card.locator(".point").first
+    expect(point.get_by_role("img")).to_have_accessible_name(re.compile("{1} in {0}".format(*first["years"][0])))
+    point.locator("summary").click()
+    point.get_by_role("button", name="Whole review").first.click()
+    expect(point.locator(".whole mark")).to_have_text(first["evidence"][0]["text"])
+    assert len(point.locator(".whole").text_content()) > len(first["evidence"][0]["text"])
+    page.get_by_label("Find an item").fill(MARKUP)
+    expect(page.locator("#items .status")).to_contain_text("No reviewed item")
+
+
 def _label(page: Page) -> None:
     expect(page.locator(".edu.kept").first).to_be_visible()
     page.locator("#review").fill(REVIEW)
@@ -90,30 +116,27 @@ def _label(page: Page) -> None:
 
 
 def _justify(page: Page) -> None:
-    user = page.locator("#users button").nth(1)
+    user, own = page.locator("#users button").nth(1), page.locator("#justify .own")
     user.press("Enter")
-    expect(page.locator("#user")).to_have_value(user.inner_text())
-    page.locator("#user").fill("u001")
-    page.get_by_label("Other item ids").fill(f"cafe01\n{MARKUP}")
-    answers, cards = _reply(page, "justify", "Justify")["answers"], page.locator("#justify article")
-    *known, unknown = answers
-    assert "cafe01" in [answer["item_id"] for answer in known]
-    expect(cards).to_have_count(len(answers))
-    for answer, card in zip(known, cards.all(), strict=False):
-        is_quote = answer["kind"] == "quote"
-        expect(card.locator("blockquote" if is_quote else "p.said")).to_have_text(answer["text"])
-        expect(card.locator(".badge")).to_contain_text("Quoted" if is_quote else "Generated")
-        expect(card.locator("mark")).to_have_text(answer["aspect"])
-        expect(card).to_contain_text(f"Praised in {answer['support']['positive']} review")
-        expect(card).to_contain_text(f"Criticised in {answer['support']['negative']}")
-        assert card.locator("q").all_text_contents() == [passage["text"] for passage in answer["evidence"]]
-    expect(cards.last.locator("h3")).to_have_text(MARKUP)
-    expect(cards.last.locator(".reason")).to_contain_text(unknown["reason"], ignore_case=True)
-
-    page.get_by_label("Aspect").fill("Pancakes")
-    assert {answer["aspect"] for answer in _reply(page, "justify", "Justify")["answers"]} <= {"pancake", None}
-    page.get_by_label("Aspect").clear()
+    expect(page.locator("#user")).to_have_value(user.get_attribute("value"))
+    page.locator("#user").fill("nobody")
+    page.get_by_label("History").fill(f"I am a vegetarian. {MARKUP}\nThe pancakes were superb.\nI love their pancakes.")
     _reply(page, "justify", "Justify")
+    expect(page.locator("#justify .status")).to_have_text("The run has no review by this user.")
+    expect(page.locator(".tastes")).to_be_in_viewport()
+    expect(page.locator(".tastes dd")).to_have_text([re.compile("pancake"), "vegetarian"])
+    expect(own).to_have_count(page.locator("#slate :checked").count())
+    expect(own.filter(has=page.locator(".because")).first).to_contain_text(re.compile("pancakes.*Because.*pancakes"))
+    assert "burger" not in "".join(own.locator(".said").all_text_contents())
+
+    page.get_by_label("Need").fill("a heated pool")
+    _reply(page, "justify", "Justify")
+    expect(own.locator(".reason")).to_have_count(own.count())
+    page.get_by_label("Need").clear()
+    page.get_by_text("More options").click()
+    page.get_by_label("Alternatives").fill("1")
+    _reply(page, "justify", "Justify")
+    expect(own.locator(".alternative")).to_have_count(own.count())
 
 
 def _expand(page: Page) -> None:
@@ -153,34 +176,43 @@ def _late_reply(page: Page) -> None:
 
 
 def _with_reply(page: Page, reply: Callable) -> None:
-    page.route("**/v1/justify", reply, times=1)
+    # One for the shopper, and one for anyone.
+    page.route("**/v1/justify", reply, times=2)
     _press(page, "Justify")
 
 
 def _every_kind(page: Page) -> None:
     """From a made-up reply, since a run need not give each kind, and the demo's reviews hold no markup."""
     passage = {"review_id": MARKUP, "start": 0, "end": len(MARKUP), "text": MARKUP}
-    quote = {"item_id": "cafe01", "text": MARKUP, "kind": "quote", "aspect": "soup", "checked": True}
-    quote |= {"support": {"positive": 4, "negative": 1}, "evidence": [passage]}
+    quote = {"item_id": "cafe01", "text": MARKUP, "kind": "quote", "checked": True, "alternatives": []}
+    quote |= {"support": {"positive": 4, "negative": 1}, "evidence": [passage], "because": MARKUP}
     generated = quote | {"kind": "generated", "model": "ref2seq", "evidence": [passage] * 4}
-    answers = [quote, generated, generated | {"checked": False, "aspect": None, "evidence": []}]
+    answers = [quote, generated, generated | {"checked": False, "evidence": []}]
     _with_reply(page, lambda route: route.fulfill(json={"answers": answers}))
     badges = ["Quoted from a review", "Generated by ref2seq", "Generated by ref2seq", "Unchecked"]
-    expect(page.locator("#justify .badge")).to_have_text(badges)
-    expect(page.locator("#justify .said")).to_have_text([MARKUP] * 3)
-    expect(page.locator("#justify blockquote")).to_have_count(1)
+    expect(page.locator("#justify .own .badge")).to_have_text(badges)
+    expect(page.locator("#justify .own .said")).to_have_text([MARKUP] * 3)
+    expect(page.locator("#justify .own blockquote")).to_have_count(1)
 
 
 def _failures(page: Page) -> None:
     error = page.locator("#justify .error")
     page.locator("#user").fill("u" * 1_001)
     _press(page, "Justify")
-    expect(error).to_contain_text("at most 1000 characters (in user_id)")
+    expect(error).to_have_text("The user's id is too long. Keep it to 1000 characters.")
+    expect(error).to_be_in_viewport()
     expect(page.locator("#justify article")).to_have_count(0)
     page.locator("#user").fill("u001")
     _with_reply(page, lambda route: route.fulfill(status=503, body="not JSON"))
     expect(error).to_contain_text("busy")
     _with_reply(page, lambda route: route.abort())
     expect(error).to_contain_text("could not be reached")
+    page.evaluate(
+        "() => { const real = AbortSignal.timeout; AbortSignal.timeout = (ms) => real(window.patience ?? ms) }"
+    )
+    page.evaluate("window.patience = 200")
+    _with_reply(page, lambda route: None)
+    expect(error).to_contain_text("did not reply in time")
+    page.evaluate("window.patience = null")
     _reply(page, "justify", "Justify")
     expect(error).to_have_count(0)

@@ -176,6 +176,68 @@ def expanding_run(demo_run, cli, tmp_path_factory):
     return run
 
 
+class Here:
+    """Labels a run in this process, by the same sequence that Ray runs: a hundred times sooner on a few reviews."""
+
+    def __init__(self, folder):
+        self.path, self.files = folder, 0
+
+    def _do(self, plan_of):
+        from justirec.labelling.passes import InPlace
+        from justirec.labelling.sequence import label
+        from justirec.store.run_folder import RunFolder
+
+        run = RunFolder.to_write(self.path)
+        return label(plan_of(run), run, InPlace())
+
+    def file(self, rows):
+        self.files += 1
+        file = self.path.with_name(f"{self.path.name}-{self.files}.jsonl")
+        file.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return file
+
+    def _names(self, files):
+        return [str(one if isinstance(one, Path) else self.file(one)) for one in files]
+
+    def label(self, *files, replace=False, **settings):
+        from justirec.config import LabelSettings
+        from justirec.labelling.plan import LabelPlan
+
+        return self._do(lambda run: LabelPlan.to_label(run, self._names(files), LabelSettings(**settings), replace))
+
+    def add(self, *files, **settings):
+        from justirec.config import LabelSettings
+        from justirec.labelling.plan import LabelPlan
+
+        return self._do(lambda run: LabelPlan.to_add(run, self._names(files), LabelSettings(**settings)))
+
+    def forget(self, users=(), reviews=(), keep_models=False):
+        from justirec.labelling.forgetting import begin_forgetting
+        from justirec.labelling.plan import LabelPlan
+
+        return self._do(lambda run: begin_forgetting(run, users, reviews, keep_models) or LabelPlan.to_repeat(run))
+
+    def rows(self, table):
+        import pyarrow.parquet as pq
+
+        return pq.read_table(self.path / table).to_pylist()
+
+    def justifier(self):
+        from justirec import Justifier
+
+        return Justifier.load(self.path)
+
+
+@pytest.fixture(scope="session")
+def new_run(tmp_path_factory):
+    return lambda path=None: Here(path or tmp_path_factory.mktemp("here") / "run")
+
+
+@pytest.fixture
+def here(new_run):
+    return new_run()
+
+
 @pytest.fixture(scope="session")
 def labeller():
     from justirec import Labeller

@@ -78,7 +78,7 @@ def test_folders_that_hold_something_else(tmp_path):
     st.lists(st.text(st.sampled_from("ab .,'é中\t\x00[]SEP") | st.characters(codec="utf-8"), max_size=30), max_size=5)
 )
 def test_pieces_equal_the_tokenizers(labeller, texts):
-    encoder = labeller.classifier.pieces
+    encoder = labeller.scorer.pieces
     ids, lengths = encoder.texts(pa.array(texts, pa.string()), MAX_PIECES)
     expected = [encoding.ids for encoding in encoder.tokenizer.encode_batch(texts)]
     assert (ids.tolist(), lengths.tolist()) == ([n for row in expected for n in row], list(map(len, expected)))
@@ -86,7 +86,7 @@ def test_pieces_equal_the_tokenizers(labeller, texts):
 
 def test_a_typed_marker_is_text(labeller):
     separator = Tokenizer.from_file(str(STUDENT / TOKENIZER)).token_to_id("[SEP]")
-    assert np.count_nonzero(labeller.classifier.pieces.texts(pa.array(["a [SEP] b"]), MAX_PIECES)[0] == separator) == 1
+    assert np.count_nonzero(labeller.scorer.pieces.texts(pa.array(["a [SEP] b"]), MAX_PIECES)[0] == separator) == 1
 
 
 @pytest.mark.parametrize(

@@ -23,15 +23,19 @@ def test_a_bad_input_file(shell, tmp_path, content, cause):
     assert not (tmp_path / "run").exists()
 
 
-def test_a_corpus_too_small_to_train_on_still_answers_with_quotes(shell, demo_reviews, jsonl, tmp_path):
+def test_a_corpus_too_small_to_train_on_still_answers(shell, demo_reviews, jsonl, tmp_path):
     reviews = jsonl(tmp_path / "reviews.jsonl", [{"text": "..."}, {"stars": 5}, *demo_reviews[:8]])
     result = shell.attempt("run", reviews, "--out", tmp_path / "run", "--shard-chars", 1, "--cpus", 1)
     assert result.returncode == 1
-    (line,) = (line for line in result.stderr.splitlines() if not line.startswith(("score:", "tag:")))
+    (line,) = (
+        line
+        for line in result.stderr.splitlines()
+        if not line.startswith(("read:", "label:", "points:", "reviews.jsonl:"))
+    )
     assert "too small to train on" in line
     assert pq.read_table(tmp_path / "run" / "rejects")["line"].to_pylist() == [2]
     (answer,) = json.loads(shell("justify", tmp_path / "run", "--item", "cafe04", "--json").stdout)["answers"]
-    assert (answer["kind"], answer["text"]) == ("quote", answer["evidence"][0]["text"])
+    assert answer["text"] and answer["evidence"]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +70,7 @@ def test_a_second_writer_is_refused(shell, demo, tmp_path):
 
 
 def test_a_newer_format_is_refused(shell, tmp_path):
-    (tmp_path / "manifest.json").write_text('{"format": "justirec-run", "format_version": 2}')
+    (tmp_path / "manifest.json").write_text('{"format": "justirec-run", "format_version": 3}')
     assert "upgrade justirec" in shell.refusal("justify", tmp_path, "--item", "x")
 
 
@@ -83,7 +87,7 @@ def test_a_config_file_gives_defaults_that_options_override(shell, tmp_path):
 
 @pytest.mark.parametrize(
     ("code", "heavy"),
-    [("from justirec import Justifier, Labeller, read_reviews", "ray"), ("import justirec.cli.main", "torch")],
+    [("from justirec import Justifier, Labeller, Run, read_reviews", "ray"), ("import justirec.cli.main", "torch")],
 )
 def test_imports_stay_light(code, heavy):
     subprocess.run([sys.executable, "-c", f"{code}; import sys; assert {heavy!r} not in sys.modules"], check=True)

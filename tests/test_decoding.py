@@ -8,7 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from justirec.generators.decoding import beam_search, sample, search_among
+from justirec.generators.decoding import beam_search, sample
 from justirec.text.vocabulary import END, START
 
 WORDS, LONGEST = [4, 5, 6], 3
@@ -65,15 +65,6 @@ def test_a_beam_of_one_is_greedy(seed):
 def test_a_wide_beam_is_exhaustive(seed):
     step = toy(seed)
     assert beam_search(step, start(), 50, LONGEST) == [ranked(step, row, EVERY) for row in range(3)]
-
-
-@given(
-    st.integers(0, 1000),
-    st.lists(st.lists(st.sampled_from(EVERY), min_size=1, unique_by=tuple), min_size=3, max_size=3),
-)
-def test_a_search_among_sequences_ranks_them_as_a_beam_would(seed, allowed):
-    step = toy(seed)
-    assert search_among(step, start(), allowed) == [ranked(step, row, some) for row, some in enumerate(allowed)]
 
 
 def test_top_k_draws_from_the_likeliest_words_by_their_probability():

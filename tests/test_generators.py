@@ -144,15 +144,6 @@ def test_the_seed_changes_a_sample(name):
     assert first != second
 
 
-def test_a_generator_chooses_only_what_is_allowed_and_known():
-    model = new("ref2seq")
-    overfit(model, model.inputs(EXAMPLES), 70, 0.02)
-    options = [["the", "tea", "is", "strong"], ["the", "bbq", "ribs", "are", "tender"], ["the", "noodles"]]
-    first, second, third = model.choose(Prompts(EXAMPLES), [options, options[2:], options])
-    assert first == ["The BBQ ribs are tender.", "The tea is strong."] == third[::-1]
-    assert second == []
-
-
 def test_lexrank_equals_its_definition():
     from sklearn.feature_extraction.text import TfidfVectorizer
 

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from justirec import JustirecError
-from justirec.labelling.extraction import drop_reasons
 from justirec.text.segments import from_segments, to_segments
 
 FRAGMENTS = [
@@ -42,8 +41,7 @@ def test_stored_segments_give_the_parse_back(labeller, texts):
     import pyarrow as pa
 
     parse = labeller.segmenter.parse(texts)
-    ids = pa.chunked_array([["r"] * len(texts)], pa.string())
-    again = from_segments(to_segments(parse, ids, drop_reasons(parse)), texts)
+    again = from_segments(to_segments(parse, pa.nulls(len(parse), pa.string())), texts)
     for field in ("tags", "bounds", "opens_sentence", "start", "end"):
         assert getattr(again, field).tolist() == getattr(parse, field).tolist()
 

@@ -7,9 +7,10 @@ import pytest
 import torch
 from pyarrow import fs
 
-from justirec import JustirecError, lease
+from justirec import JustirecError
 from justirec.classifiers.cascade import SAMPLE, calibrate, in_band
 from justirec.classifiers.classifier import Classifier
+from justirec.store import lease
 from justirec.store.storage import Location
 
 

@@ -88,4 +88,6 @@ def test_the_launcher_file_passes_rays_schema_and_names_the_image():
         config, json.loads(distribution("ray").locate_file("ray/autoscaler/ray-schema.json").read_text())
     )
     dockerfile = (CLUSTER / "Dockerfile").read_text()
+    # The launcher would otherwise mount its token under /root, where the head cannot read it to pass it on.
+    assert "ENV HOME=/home/ray NVIDIA_VISIBLE_DEVICES=all" in dockerfile
     assert config["docker"]["image"] == re.search(r"-t (\S+)", dockerfile)[1] == f"justirec:{justirec.__version__}"

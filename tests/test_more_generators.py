@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from justirec import Expander, Justifier, JustirecError
-from justirec.cli.options import Compute
+from justirec.config import Compute
 from justirec.evaluation.outputs import held_out_voices
 from justirec.store.run_folder import RunFolder
 from justirec.workflow.stages import Stages
@@ -96,7 +96,7 @@ def test_pairs_in_bulk_get_their_slates_answers(demo_run, cli, tmp_path):
     for user, places in (("u001", [0, 2, 4]), ("007", [1]), (None, [3])):
         answers = justifier.justify(user, [pairs[place][1] for place in places])
         assert [found[place] for place in places] == [
-            asdict(a) | {"row": p} for a, p in zip(answers, places, strict=True)
+            asdict(a) | {"row": p, "version": justifier.version} for a, p in zip(answers, places, strict=True)
         ]
     with pytest.raises(JustirecError, match="choose another --out"):
         cli("justify", demo_run, "--pairs", tmp_path / "pairs.csv", "--out", tmp_path)

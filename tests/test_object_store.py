@@ -9,9 +9,10 @@ import pytest
 from pyarrow import fs
 from s3 import s3_server
 
-from justirec import JustirecError, Labeller, lease, read_reviews
+from justirec import JustirecError, Labeller, read_reviews
 from justirec.nn.model_folder import BUNDLED
 from justirec.nn.pretrained import load_pretrained
+from justirec.store import lease
 from justirec.store.storage import Location
 
 

@@ -26,6 +26,6 @@ def test_the_wheel_holds_every_module_and_model(tmp_path):
 
 
 def test_the_bundled_models_are_small_and_have_cards():
-    assert sum(file.stat().st_size for file in BUNDLED.rglob("*") if file.is_file()) <= 20_000_000
-    for kind in ("classifier", "segmenter"):
+    assert sum(file.stat().st_size for file in BUNDLED.rglob("*") if file.is_file()) <= 60_000_000
+    for kind in ("classifier", "segmenter", "opinions"):
         assert "justirec train" in (BUNDLED / kind / "README.md").read_text()

@@ -4,15 +4,17 @@ import os
 import shutil
 import signal
 import subprocess
+import tempfile
 import threading
 import time
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
 
 from justirec import Justifier, JustirecError
 
-TABLES = ("reviews", "rejects", "segments", "scores", "justifications", "mentions", "aspects.parquet")
+TABLES = ("reviews", "rejects", "segments", "scores", "justifications", "mentions", "points", "aspects.parquet")
 SHARDS = ["--shard-chars", 4000]
 ALONE = [*SHARDS, "--workers", 1]
 
@@ -76,21 +78,38 @@ def test_a_killed_driver_loses_nothing(reviews, uninterrupted, shell, cli, gate,
     assert_same(run, uninterrupted)
 
 
+def on_a_small_disk(disk, size, setup=":", after=":"):
+    """A prefix that gives a command a nearly full disk."""
+    disk.mkdir()
+    script = f'mount -t tmpfs -o size={size} none {disk} && {setup} && "$@"; status=$?; {after}; exit $status'
+    prefix = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
+    if not shutil.which("unshare") or subprocess.run([*prefix[:3], "true"]).returncode:
+        pytest.skip("needs mount namespaces")
+    return prefix
+
+
 def test_a_full_disk_is_named_and_loses_nothing(reviews, uninterrupted, shell, cli, tmp_path):
     disk, run = tmp_path / "disk", tmp_path / "run"
-    disk.mkdir()
-    script = f'mount -t tmpfs -o size=300k none {disk} && "$@"; status=$?; cp -r {disk} {run}; exit $status'
-    small_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
-    if not shutil.which("unshare") or subprocess.run([*small_disk, "true"]).returncode:
-        pytest.skip("needs mount namespaces")
-    run.rmdir()
-    result = shell.attempt("label", reviews, "--out", disk, *ALONE, prefix=small_disk)
+    prefix = on_a_small_disk(disk, "300k", after=f"cp -r {disk} {run}")
+    result = shell.attempt("label", reviews, "--out", disk, *ALONE, prefix=prefix)
     assert result.returncode == 1
     assert "No space left" in result.stderr.splitlines()[-1]
     assert "Traceback" not in result.stderr
     assert list(run.rglob("*.parquet"))
     cli("label", reviews, "--out", run, *ALONE)
     assert_same(run, uninterrupted)
+
+
+def test_a_full_disk_in_relabelling_starts_no_other_ray(uninterrupted, shell, tmp_path):
+    disk, temporary = tmp_path / "disk", Path(tempfile.mkdtemp())
+    fill = f"cp -r {uninterrupted} {disk}/run"
+    fill += f" && (cat /dev/zero 2>/dev/null >{disk}/filler; truncate -s -60K {disk}/filler)"
+    relabel = ["relabel", disk / "run", "--threshold", 0.9, "--workers", 1]
+    result = shell.attempt(*relabel, prefix=on_a_small_disk(disk, "8m", fill), TMPDIR=str(temporary))
+    assert (result.returncode, "No space left" in result.stderr.splitlines()[-1]) == (1, True)
+    assert shell.processes() == []
+    # Fails if any Ray has left its session there.
+    temporary.rmdir()
 
 
 def test_rows_that_crash_a_worker_are_set_aside(cli, demo_reviews, jsonl, tmp_path):

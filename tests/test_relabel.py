@@ -11,11 +11,11 @@ from safetensors.torch import load_file, save_file
 
 from justirec import Justifier, JustirecError, Labeller
 from justirec.classifiers import cascade
-from justirec.labelling import draft, rescoring
+from justirec.labelling import rescoring, sequence
 from justirec.nn.model_folder import BUNDLED
 from justirec.store.storage import Location
 
-SECRET = "The quokka stew is delicious and the quokka stew is huge."
+SECRET = "The armadillo stew is delicious and the armadillo stew is huge."
 
 
 def rows(run, table):
@@ -101,14 +101,14 @@ def test_a_new_classifier_skips_segmentation_and_a_cascade_follows_it(run, cli, 
     assert min(row["score"] for row in rows(cascaded, "justifications")) >= 0.8
 
 
-def test_old_labels_stand_until_the_swap_and_a_rerun_finishes_it(run, cli, monkeypatch):
+def test_old_labels_stand_until_the_swap_and_whoever_comes_next_finishes_it(run, cli, monkeypatch):
     before, move = rows(run, "justifications"), Location.move_to
 
-    def interrupted(*_):
+    def interrupted(*_, **__):
         raise OSError("interrupted")
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="interrupted"):
-        patch.setattr(draft.Draft, "commit", interrupted)
+        patch.setattr(sequence, "swap", interrupted)
         cli("relabel", run, "--threshold", 0.9)
     assert rows(run, "justifications") == before
     assert Justifier.load(run).justify("u001", ["cafe01"])[0].text
@@ -117,8 +117,7 @@ def test_old_labels_stand_until_the_swap_and_a_rerun_finishes_it(run, cli, monke
     with monkeypatch.context() as patch, pytest.raises(OSError, match="interrupted"):
         patch.setattr(Location, "move_to", lambda *files: next(moves)(*files))
         cli("relabel", run, "--threshold", 0.8)
-    with pytest.raises(JustirecError, match="changing to new labels"):
-        Justifier.load(run)
+    assert Justifier.load(run).justify("u001", ["cafe01"])[0].text
     cli("relabel", run, "--threshold", 0.8)
     assert rows(run, "justifications") == [row for row in before if row["score"] >= 0.8]
     assert not (run / ".pending").exists()
@@ -137,32 +136,41 @@ def test_files_are_added_edited_and_removed_one_by_one(cli, demo_reviews, jsonl,
     stat = second.stat()
     second.write_text(second.read_text().replace("rich and very tasty", "cold and very stale"))
     os.utime(second, ns=(stat.st_atime_ns, stat.st_mtime_ns))
-    cli("label", second, "--out", run)
+    cli("label", second, "--out", run, "--replace")
     assert [row["text"] for row in rows(run, "reviews")] == ["The soup is cold and very stale."]
     assert spans(run) == set()
 
 
 def test_forgetting_leaves_no_trace_and_survives_a_rerun(run, cli, demo, demo_job, jsonl, tmp_path):
-    secrets = [{"review_id": f"s{n}", "user_id": "shy-person", "item_id": "cafe01", "text": SECRET * n} for n in (1, 2)]
+    secrets = [{"review_id": f"s{n}", "user_id": "shy-person", "item_id": "stall", "text": SECRET * n} for n in (1, 2)]
     copies = [{"review_id": f"c{n}", "user_id": "u001", "item_id": f"cafe0{n}", "text": "Wombat pie!"} for n in (1, 2)]
     stays = {"review_id": "stays", "user_id": "u002", "item_id": "cafe01", "text": "The soup is rich and very tasty."}
-    broken = {"user_id": "shy-person", "text": ["quokka"]}
+    broken = {"user_id": "shy-person", "text": ["armadillo"]}
     more = jsonl(tmp_path / "more.jsonl", [*secrets, broken, *copies, stays])
     label = ["label", demo / "reviews.jsonl", more, "--out", run, *demo_job[3][:2], *demo_job[3][-2:]]
     cli(*label)
-    assert "quokka" in Justifier.load(run).justify(None, ["cafe01"], aspect="quokka stew")[0].evidence[0].text
+    assert "armadillo" in Justifier.load(run).justify(None, ["stall"], aspect="armadillo stew")[0].evidence[0].text
     kept = [row for row in rows(run, "justifications") if row["user_id"] != "shy-person"]
 
     with pytest.raises(JustirecError, match="no user 'nobody'"):
         cli("forget", run, "--user", "nobody", "--review", "stays")
     printed = cli("forget", run, "--user", "shy-person", "--review", "c1")
     assert "Forgot 4 reviews" in printed
-    assert "now forgotten: ref2seq" in printed
     for _ in range(2):
-        assert not any(trace in everything(run).lower() for trace in ("quokka", "shy-person", "wombat"))
+        assert not any(trace in everything(run).lower() for trace in ("armadillo", "shy-person", "wombat"))
         assert rows(run, "justifications") == kept
         more.touch()
         files = written(run, "segments", "scores")
         cli(*label)
         assert written(run, "segments", "scores") == files
     assert not (run / "dataset").exists()
+
+
+def test_a_replacing_labelling_leaves_nothing_of_what_it_removes(run, cli, demo, demo_reviews, jsonl, tmp_path):
+    fewer = jsonl(tmp_path / "fewer.jsonl", [row for row in demo_reviews if row["user_id"] != "u078"])
+    assert "u078" in everything(run / "dataset")
+    cli("label", fewer, "--out", run, "--replace")
+    assert not any("u078" in everything(run / folder) for folder in ("reviews", "tastes", "dataset", "datasets"))
+    # Its words may live on in the weights, so it can still be forgotten.
+    cli("forget", run, "--user", "u078")
+    assert "u078" not in everything(run)

@@ -4,10 +4,11 @@ from html.parser import HTMLParser
 import pyarrow as pa
 import pytest
 
+from justirec import Run
 from justirec.evaluation import published
-from justirec.evaluation.report import report
 from justirec.evaluation.tables import markdown, tables
 from justirec.generators.names import GENERATORS
+from justirec.report.writing import write_report
 from justirec.store.run_folder import RunFolder
 
 MARKUP = '<img src=x onerror="go()"> & </dd>'
@@ -37,12 +38,45 @@ class Page(HTMLParser):
         self.texts.append(text)
 
 
+def report(run):
+    write_report(run)
+    return (run / "report.html").read_bytes().decode()
+
+
+def test_it_opens_with_what_shoppers_get(here):
+    said = [(MARKUP, "The beds are comfortable."), (MARKUP, "The wifi is slow."), ("dive", "The soup is cold.")]
+    rows = [
+        {"item_id": item, "user_id": f"u{n}", "time": "2024-05-06", "text": text} for n in (1, 2) for item, text in said
+    ]
+    here.label(rows[:3])
+    here.add(rows[3:])
+    page = Page(html := report(RunFolder.open(here.path, needs="label")))
+    assert re.findall("<h2>(.*?)</h2>", html)[:5] == [
+        "Which items have an answer",
+        "What shoppers see",
+        "What the answers are like",
+        "The commonest complaints",
+        "The last change",
+    ]
+    assert {
+        f"Item {MARKUP}",
+        "The beds are comfortable.",
+        "mostly criticised",
+        "The wifi is slow.",
+        "reviews added",
+    } <= set(page.texts)
+    assert "2024-05-06 or later" in html
+    Run(here.path).block(phrase="beds")
+    assert "comfortable" not in (here.path / "report.html").read_text()
+
+
 @pytest.fixture
 def run(tmp_path):
     """The least that a report needs."""
     run = RunFolder.to_write(tmp_path / "<b>run")
     counts = {"reviews": 1200, "edus": 9, "scored": 5, "justifications": 2, "aspects": 1, "mentions": 3}
     run.finish("label", "digest", settings={"threshold": 0.41}, counts=counts)
+    run.finish("evaluate", "digest", "label")
     (run / "aspects.parquet").write_table(pa.table({"aspect": [MARKUP], "count": [3]}))
     (run / "metrics.json").write_json({"test_rows": 2, "models": {"ref2seq": {"bleu_3": 1.0}}})
     return run

@@ -10,7 +10,8 @@ from dataclasses import asdict
 import pyarrow.parquet as pq
 import pytest
 
-from justirec import Justifier, JustirecError, Labeller
+from justirec import Expander, Justifier, JustirecError, Labeller
+from justirec.text.inflection import aspect_name
 from justirec.text.vocabulary import lower_tokens
 
 
@@ -21,9 +22,9 @@ def rows(run, table):
 def test_the_job_reports_its_stages_and_nothing_of_ray(demo_job):
     _, result, _, _ = demo_job
     stages = [line.partition(":")[0] for line in result.stderr.splitlines()]
-    assert list(dict.fromkeys(stages)) == ["score", "tag", "dataset", "ref2seq", "evaluate"]
+    assert list(dict.fromkeys(stages)) == ["read", "label", "points", "dataset", "ref2seq", "evaluate"]
     assert re.search(r"reviews +720", result.stdout)
-    assert "positive and" in result.stdout
+    assert "people say so" in result.stdout
 
 
 def test_it_leaves_no_process_and_nothing_in_home(demo_job):
@@ -87,7 +88,7 @@ def test_the_generator_learns_and_is_evaluated(demo_run):
     assert min(epoch["perplexity"] for epoch in history) < min(6, history[0]["perplexity"])
     metrics = json.loads((demo_run / "metrics.json").read_text())["models"]["ref2seq"]
     assert metrics["bleu_3"] > 1
-    assert f"{metrics['distinct_2']:.2f}" in (demo_run / "report.html").read_text()
+    assert f"{metrics['distinct_2']:.3f}" in (demo_run / "report.html").read_text()
 
 
 def test_answers_rest_on_the_items_own_reviews(demo_run):
@@ -103,7 +104,7 @@ def test_answers_rest_on_the_items_own_reviews(demo_run):
         for cited in answer.evidence:
             review = reviews[cited.review_id]
             assert (review["item_id"], review["text"][cited.start : cited.end]) == (answer.item_id, cited.text)
-        assert answer.aspect in answer.evidence[0].text.lower()
+        assert answer.aspect in aspect_name(answer.evidence[0].text)
 
 
 def test_the_command_line_answers_as_python_does(demo_run, shell):
@@ -128,3 +129,16 @@ def test_a_file_that_fails_late_leaves_the_run_as_it_was(demo_run, demo, cli, tm
     with pytest.raises(JustirecError, match=r"cut\.json\.gz: the compressed file is truncated"):
         cli("label", tmp_path / "cut.json.gz", "--out", run)
     assert {file: file.read_bytes() for file in before} == before
+
+
+def test_no_interface_uses_a_model_that_learned_from_a_forgotten_review(expanding_run, cli, tmp_path):
+    run, kept = (shutil.copytree(expanding_run, tmp_path / name) for name in ("run", "kept"))
+    justifier, expander = Justifier.load(run), Expander.load(run)
+    assert "ref2seq" in cli("forget", run, "--user", "u001")
+    for use in (lambda: justifier.justify(None, ["cafe01"], model="ref2seq"), lambda: expander.expand(["warm soup"])):
+        with pytest.raises(JustirecError, match="train"):
+            use()
+    assert justifier.justify(None, ["cafe01"])[0].text
+
+    cli("forget", kept, "--user", "u001", "--keep-models")
+    assert Expander.load(kept).expand(["warm soup"])

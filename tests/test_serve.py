@@ -17,7 +17,7 @@ import psutil
 import pytest
 from browser import check_page
 
-from justirec import Expander, Justifier, Labeller
+from justirec import Expander, Justifier, Labeller, Run
 
 KEY, QUEUE = "open-sesame", 24
 REVIEW = "I came at noon. The pancakes were light and fluffy! The staff was rude."
@@ -58,6 +58,7 @@ def http(server):
     [
         {},
         {"aspect": "Pancakes"},
+        {"avoid": ["dairy"], "max_chars": 60, "min_support": 2, "alternatives": 2},
         {"history": [REVIEW] * 3, "model": "ref2seq"},
         {"model": "lexrank", "unchecked": True},
     ],
@@ -73,10 +74,39 @@ def test_justify_answers_as_python_does(http, link, extra):
 
 @pytest.mark.parametrize(("every", "count"), [(False, 1), (True, 3)])
 def test_label_answers_as_python_does(http, demo_run, every, count):
-    first, empty = http.post("/v1/label", json={"texts": [REVIEW, ""], "all": every}).json()["results"]
+    reply = http.post("/v1/label", json={"texts": [REVIEW, ""], "all": every}).json()
+    first, empty = reply["results"]
+    assert reply["opinions"] == [list(map(asdict, Labeller.from_run(demo_run).opinions([REVIEW])[0])), []]
     (expected,) = Labeller.from_run(demo_run).label([REVIEW], all=every)
     assert first == [asdict(edu) | {"score": pytest.approx(edu.score, abs=1e-4)} for edu in expected]
     assert (len(first), empty) == (count, [])
+
+
+def test_highlights_are_pythons_and_a_block_is_followed(http, link):
+    def first_pro():
+        (found,) = http.post("/v1/highlights", json={"item_ids": ["cafe04"]}).json()["highlights"]
+        assert found == asdict(Justifier.load(link).highlights("cafe04"))
+        return found["pros"][0]["aspect"]
+
+    aspect = first_pro()
+    Run(link).block(phrase=aspect)
+    assert first_pro() != aspect
+    Run(link).block(phrase=aspect, undo=True)
+    assert first_pro() == aspect
+
+
+def test_items_are_found_by_title_or_id(http):
+    for query, found in (("kettle", ["cafe00"]), ("cafe03", ["cafe03"]), ("tram OLD", ["cafe03"]), ("%", [])):
+        assert [item["item_id"] for item in http.get("/v1/items", params={"q": query}).json()["items"]] == found
+    assert http.get("/v1/review", params={"item_id": "cafe01", "review_id": "r000"}).status_code == 404
+
+
+def test_metrics_count_codes_and_personal_answers(http):
+    http.post("/v1/justify", json={"item_ids": ["nowhere", "cafe04"], "need": "pancakes"})
+    metrics = http.get("/metrics").text
+    assert all(
+        part in metrics for part in ('code="unknown_item"', "justirec_personal_answers_total", "justirec_evidence_age")
+    )
 
 
 def test_requests_that_share_a_batch_get_their_own_replies(http):
@@ -143,7 +173,7 @@ def test_no_request_that_the_spec_allows_or_forbids_gives_500(server, tmp_path):
     ]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
-    assert "Tested: 6" in result.stdout
+    assert "Tested: 10" in result.stdout
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
@@ -198,12 +228,12 @@ def test_a_deployment_grows_under_load_and_shrinks_again(server, http):
 
 @pytest.mark.parametrize("name", ["ref2seq", "answers"])
 def test_a_killed_replica_fails_no_request(server, http, name):
-    with load(http, 2, "/v1/justify", SLATE) as replies:
+    with load(http, 2, "/v1/justify", SLATE | {"model": "ref2seq"}) as replies:
         wait_until(lambda: replies)
         for replica in replicas(server, name):
             replica.kill()
         seen = len(replies)
-        wait_until(lambda: len(replies) > seen + 4 and '"generated"' in replies[-1].text)
+        wait_until(lambda: len(replies) > seen + 4 and '"ref2seq"' in replies[-1].text)
     assert {reply.status_code for reply in replies} == {200}
     assert all(answer["text"] for reply in replies for answer in reply.json()["answers"])
 

@@ -70,13 +70,16 @@ def assert_ctrl_c_ends_it(job, shell):
     assert len(shell.processes()) > 3
     os.killpg(job.pid, signal.SIGINT)
     _, stderr = job.communicate(timeout=60)
-    assert (job.returncode, stderr.strip()) == (130, "")
+    assert job.returncode == 130
+    assert [line for line in stderr.splitlines() if line.strip() and not line.startswith(("read:", "label:"))] == []
     assert shell.processes() == []
 
 
 def test_ctrl_c_leaves_no_process_and_an_unfinished_run(shell, demo, tmp_path):
-    job = shell.start("label", demo / "reviews.jsonl", "--out", tmp_path / "run", "--cpus", 1)
-    while not (tmp_path / "run" / "reviews").exists() and job.poll() is None:
+    options = ["--cpus", 1, "--workers", 1, "--shard-chars", 2000]
+    job = shell.start("label", demo / "reviews.jsonl", "--out", tmp_path / "run", *options)
+    # Reading is done before Ray starts.
+    while not (tmp_path / "run" / "scores").exists() and job.poll() is None:
         time.sleep(0.05)
     assert_ctrl_c_ends_it(job, shell)
     assert "not finished" in shell.refusal("justify", tmp_path / "run", "--item", "cafe01")
@@ -89,3 +92,20 @@ def test_ctrl_c_in_training_keeps_the_earlier_model(shell, demo_run, tmp_path):
     assert_ctrl_c_ends_it(job, shell)
     for file in ("manifest.json", "models/ref2seq/model.safetensors"):
         assert (run / file).read_bytes() == (demo_run / file).read_bytes()
+
+
+@pytest.mark.skipif(bool(shutil.which("nvidia-smi")), reason="needs a machine with no GPU")
+def test_a_gpu_that_torch_cannot_use_is_not_taken(shell):
+    code = """if True:
+        import pytest
+        from justirec import JustirecError
+        from justirec.cluster.session import ray_session
+        with ray_session(cpus=2):
+            import ray
+            from justirec.cluster.resources import model_workers
+            assert ray.cluster_resources()["GPU"] == 1
+            assert (model_workers().count, model_workers().gpus) == (2, 0)
+            with pytest.raises(JustirecError, match="torch cannot use the GPUs"):
+                model_workers(device="gpu")
+    """
+    subprocess.run([sys.executable, "-c", code], env=shell.env | {"RAY_OVERRIDE_RESOURCES": '{"GPU": 1}'}, check=True)

@@ -24,7 +24,7 @@ def sentences(demo_reviews):
 def classifier(cli, sentences, tmp_path_factory):
     folder = tmp_path_factory.mktemp("classifier")
     (folder / "labels.tsv").write_text("".join(f"{text}\t{TOPIC in text}\n" for text in sentences))
-    options = ["--base", BASE, "--learning-rate", 2e-3, "--epochs", 8, "--frozen", 0.5, "--folds", 2]
+    options = ["--base", BASE, "--learning-rate", 2e-3, "--epochs", 12, "--frozen", 0.5, "--folds", 2]
     printed = cli("train", "classifier", "--labels", folder / "labels.tsv", "--out", folder / "model", *options)
     assert float(re.search(r"f1 ([\d.]+)", printed)[1]) > 0.9
     return folder / "model"

@@ -21,7 +21,7 @@ spec:
       spec:
         containers:
           - name: ray
-            image: &image justirec:0.3.0
+            image: &image justirec:0.4.0
             envFrom: &secrets
               - secretRef: {name: justirec}
             ports:

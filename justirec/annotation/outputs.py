@@ -7,7 +7,8 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from justirec.errors import JustirecError
-from justirec.store.run_folder import RunFolder, fingerprint
+from justirec.store.fingerprints import fingerprint
+from justirec.store.run_folder import RunFolder
 
 ID_PREFIX = "out-"  # keeps a spreadsheet from reading the digest as a number
 _NOT_MODELS = ("user_id", "item_id", "target")

@@ -1,4 +1,4 @@
-"""Answers for a whole file of pairs. A user's pairs, in the file's order, are one slate."""
+"""Answers for a whole file of pairs, and the highlights of every item. A user's pairs, in order, are one slate."""
 
 from dataclasses import asdict, dataclass
 from itertools import groupby
@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from justirec.answers.justifier import Justifier
+from justirec.answers.request import Options
 from justirec.errors import JustirecError
-from justirec.grounding.answering import Slate
 from justirec.store import schemas
-from justirec.store.run_folder import RunFolder, fingerprint, table_fingerprint
+from justirec.store.fingerprints import fingerprint, table_fingerprint
+from justirec.store.run_folder import RunFolder
 from justirec.store.storage import Location
 
 _PAIRS_A_PART = 2_000
@@ -23,8 +24,8 @@ _UNFINISHED, _FINISHED = "_justirec_unfinished", "_justirec_finished"
 @dataclass(frozen=True)
 class Part:
     file: Location
-    # `row`, `user_id` and `item_id`, whole slates only.
-    pairs: pa.Table
+    # `row`, `user_id` and `item_id`, whole slates only; or the file of points whose items it is to have.
+    source: Any
     note: str
 
 
@@ -32,11 +33,10 @@ class Part:
 class Bulk:
     run: RunFolder
     out: Location
-    # Of Slate.
-    options: dict[str, Any]
+    options: Options
 
     @classmethod
-    def to(cls, out: str, run: RunFolder, **options: Any) -> Self:
+    def to(cls, out: str, run: RunFolder, options: Options) -> Self:
         folder = Location.of(out)
         ours = any((folder / mark).exists() for mark in (_UNFINISHED, _FINISHED))
         if folder.exists() and (not folder.is_folder() or folder.children()) and not ours:
@@ -56,8 +56,18 @@ class Bulk:
         version, parts = self.run.version(), []
         for number, rows in enumerate(np.split(order, cuts[1:])):
             some = pairs.take(rows)
-            note = fingerprint(version, self.options, table_fingerprint(some))
+            note = fingerprint(version, schemas.ANSWERS.names, self.options.model_dump(), table_fingerprint(some))
             parts.append(Part(self.out / f"part-{number:06}.parquet", some, note))
+        return self._missing(parts)
+
+    def begin_highlights(self, count: int) -> list[Part]:
+        """A part for each file of the run's points."""
+        note = fingerprint(self.run.version(), count)
+        return self._missing(
+            [Part(self.out / f"part-{file.name}", file, note) for file in (self.run / "points").children()]
+        )
+
+    def _missing(self, parts: list[Part]) -> list[Part]:
         (self.out / _UNFINISHED).write_bytes(b"")
         current = {part.file.name for part in parts if part.file.read_note() == part.note}
         for file in self.out.children():
@@ -66,12 +76,19 @@ class Bulk:
         return [part for part in parts if part.file.name not in current]
 
     def write(self, justifier: Justifier, part: Part) -> int:
-        pairs = part.pairs.to_pylist()
+        pairs = part.source.to_pylist()
         groups = (list(group) for _, group in groupby(pairs, lambda pair: pair["user_id"] or pair["row"]))
-        slates = [Slate(some[0]["user_id"], [pair["item_id"] for pair in some], **self.options) for some in groups]
-        answers = (asdict(answer) for slate in justifier.justify_slates(slates) for answer in slate)
+        slates = [(some[0]["user_id"], [pair["item_id"] for pair in some], ()) for some in groups]
+        version, answered = justifier.justify_slates(slates, self.options)
+        answers = (asdict(answer) | {"version": version} for slate in answered for answer in slate)
         rows = [pair | answer for pair, answer in zip(pairs, answers, strict=True)]
         part.file.write_table(pa.Table.from_pylist(rows, schemas.ANSWERS).sort_by("row"), part.note)
+        return len(rows)
+
+    def write_highlights(self, count: int, justifier: Justifier, part: Part) -> int:
+        version, found = justifier.highlights_of(part.source.read_table(["item_id"])["item_id"].to_pylist(), count)
+        rows = [asdict(one) | {"version": version} for one in found]
+        part.file.write_table(pa.Table.from_pylist(rows, schemas.HIGHLIGHTS), part.note)
         return len(rows)
 
     def finish(self) -> None:

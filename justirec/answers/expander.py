@@ -4,21 +4,25 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-import pyarrow.compute as pc
-
 from justirec.errors import JustirecError
 from justirec.generators.examples import Row
-from justirec.generators.generator import load_generator
+from justirec.generators.generator import Generator, TrainedGenerators
 from justirec.generators.names import choose_expander
 from justirec.generators.proposing import expand
+from justirec.store.keyed import KeyedFile
 from justirec.store.run_folder import RunFolder
 from justirec.store.storage import Location
 
 
 class Expander:
     def __init__(self, run: RunFolder, model: str | None = None) -> None:
-        self.model = choose_expander(model, run.trained_generators())
-        self.generator, self.items = load_generator(run, self.model), (run / "items").read_table()
+        self.run, self.model = run, choose_expander(model, run.trained_generators())
+        self._generators = TrainedGenerators()
+        self._generators.get(run, self.model)
+
+    @property
+    def generator(self) -> Generator:
+        return self._generators.get(self.run, self.model)
 
     @classmethod
     def load(cls, run: str | Path | Location, model: str | None = None) -> Self:
@@ -39,8 +43,8 @@ class Expander:
         return expand(self.generator, [one | {"title": one["title"] or self._title(one["item_id"])} for one in prompts])
 
     def _title(self, item_id: str | None) -> str | None:
-        place = pc.index(self.items["item_id"], item_id).as_py() if item_id else -1
-        return self.items["title"][place].as_py() if place >= 0 else None
+        titles = KeyedFile(self.run.shard("items", "items"), "item_id").rows(item_id)["title"] if item_id else []
+        return titles[0].as_py() if len(titles) else None
 
 
 def prompt(

@@ -39,12 +39,11 @@ def calibrate(fast: np.ndarray, slow: np.ndarray, threshold: float, agreement: f
 
 @dataclass(frozen=True)
 class Cascade:
-    fast: "Classifier"
-    slow: "Classifier | Cascade"
+    slow: "Classifier"
     band: Band
 
-    def score(self, edus: Sequence[str]) -> np.ndarray:
-        scores = self.fast.score(edus)
+    def rescored(self, edus: Sequence[str], fast: np.ndarray) -> np.ndarray:
+        scores = fast.copy()
         unsure = np.flatnonzero(in_band(scores, self.band))
         scores[unsure] = self.slow.score([edus[place] for place in unsure.tolist()])
         return scores

@@ -3,16 +3,15 @@
 import dataclasses
 import json
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from justirec.cli import options as o
+from justirec.cli import show
+from justirec.config import column_mapping
 from justirec.errors import JustirecError
 from justirec.progress import console
-
-if TYPE_CHECKING:
-    from justirec.store.run_folder import RunFolder
 
 
 def inspect(
@@ -20,14 +19,17 @@ def inspect(
     limit: Annotated[int | None, Option(min=0, help="Stop after this many reviews.")] = None,
     column: o.Columns = None,
     encoding: o.Encoding = None,
+    rating_scale: o.RatingScale = None,
 ) -> None:
     """Print the reviews as they are read, as JSON Lines. The column mapping and the rejects go to stderr."""
     from justirec.readers import ReviewFile, find_files
 
     printed = 0
     for location in find_files([file]):
-        reviews = ReviewFile(location, o.column_mapping(column), encoding)
+        reviews = ReviewFile(location, column_mapping(column), encoding, rating_scale)
         console.print(f"{location}: {', '.join(f'{field} <- {name!r}' for field, name in reviews.mapping.items())}")
+        for notice in reviews.notices:
+            console.print(notice)
         for chunk in reviews.chunks():
             for reject in chunk.rejects.to_pylist():
                 console.print(f"line {reject['line']} rejected: {reject['reason']}")
@@ -47,57 +49,71 @@ def justify(
     user: Annotated[str | None, Option(help="The user's id. Default: nobody in particular.")] = None,
     history: Annotated[list[str] | None, Option(help="A review by the user that the run does not hold.")] = None,
     aspect: Annotated[str | None, Option(help="Answer on this aspect or not at all.")] = None,
-    model: Annotated[str | None, Option(help="Which trained generator to use.")] = None,
+    need: Annotated[str | None, Option(help='Answer from a point that meets this, such as "quiet room".')] = None,
+    avoid: Annotated[list[str] | None, Option(help="A thing, a kind or a diet to say nothing of. Repeatable.")] = None,
+    max_chars: Annotated[int | None, Option(min=1, help="The longest sentence to give.")] = None,
+    min_support: Annotated[int, Option(min=0, help="The fewest people who must be behind it.")] = 1,
+    alternatives: Annotated[int, Option(min=0, help="How many of the next best to give too.")] = 0,
+    model: Annotated[str | None, Option(help="A trained generator, in place of the bundled writer.")] = None,
     seed: o.Seed = 0,
     unchecked: Annotated[bool, Option("--unchecked", help="The generator's own words, true or not.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print what POST /v1/justify would reply.")] = False,
-    pairs: Annotated[str | None, Option(help="A file of user_id and item_id, to answer in bulk on Ray.")] = None,
+    pairs: Annotated[str | None, Option(help="A file of user_id and item_id, to answer in bulk.")] = None,
     out: Annotated[str | None, Option(help="The Parquet folder for the answers to --pairs.")] = None,
     *,
     compute: o.Compute,
 ) -> None:
-    """Say why each item suits a user. Starts Ray only for --pairs."""
+    """Say why each item suits a user. Starts Ray only for many --pairs."""
     from justirec.answers.justifier import Justifier
-    from justirec.cli.show import show_answers
-    from justirec.generators.names import choose_generator, with_variants
-    from justirec.store.run_folder import RunFolder
 
     if bool(pairs) == bool(item) or (pairs and (not out or user or history or more_items)):
         raise JustirecError("give either --item, with --user, or --pairs with --out")
-    if item and more_items and len(item) > 1:
-        raise JustirecError("the items' order is unclear; write --item A B C, or --item A --item B --item C")
-    folder = RunFolder.open(run, needs="label")
+    options: dict[str, Any] = {"aspect": aspect, "need": need, "avoid": avoid or [], "max_chars": max_chars}
+    options |= {"min_support": min_support, "alternatives": alternatives}
+    options |= {"model": model, "seed": seed, "unchecked": unchecked}
     if pairs and out:
-        model = choose_generator(model, with_variants(folder.trained_generators()), required=unchecked)
-        options = {"aspect": aspect, "model": model, "seed": seed, "unchecked": unchecked}
-        _justify_pairs(folder, pairs, out, options, compute)
+        print(f"{compute.run(run).justify(pairs, out, **options):,} answers in {out}")
         return
-    items = [*(item or []), *(more_items or [])]
-    justifier = Justifier(folder, only=([user] if user else [], items))
-    answers = justifier.justify(user, items, history or (), aspect, model, seed, unchecked)
+    items, justifier = _items(item, more_items), Justifier.load(run)
+    answers = justifier.justify(user, items, history or (), **options)
     if as_json:
-        reply = {"answers": [dataclasses.asdict(answer) for answer in answers], "version": justifier.version}
-        _print_json(reply)
+        _print_json({"answers": list(map(dataclasses.asdict, answers)), "version": justifier.version})
     else:
-        show_answers(folder, answers)
+        show.answers(justifier, answers)
 
 
-def _justify_pairs(run: "RunFolder", pairs: str, out: str, options: dict, compute: o.Compute) -> None:
-    from justirec.answers.bulk import Bulk
-    from justirec.readers.pairs import read_pairs
-    from justirec.store.lease import sole_writer
-    from justirec.workflow.session import Session
+def highlights(
+    run: o.Run,
+    item: Annotated[list[str] | None, Option(help="An item's id. More may follow it. Default: every item.")] = None,
+    more_items: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
+    count: Annotated[int, Option(min=1, help="The most pros, and the most cons, of an item.")] = 5,
+    as_json: Annotated[bool, Option("--json", help="Print what POST /v1/highlights would reply.")] = False,
+    out: Annotated[str | None, Option(help="A Parquet folder for every item's, in place of printing them.")] = None,
+    *,
+    compute: o.Compute,
+) -> None:
+    """Print items' leading pros and cons, with counts and quotes."""
+    from justirec.answers.justifier import Justifier
 
-    bulk, table = Bulk.to(out, run, **options), read_pairs(pairs)
-    with sole_writer(bulk.out):
-        if parts := bulk.begin(table):
-            with Session(compute, bulk.out, [run / "aspects.parquet"]) as session:
-                workers = session.pool()
-                from justirec.pipelines.bulk import answer_parts
+    if out and (item or more_items):
+        raise JustirecError("--out takes every item; leave out --item")
+    if out:
+        print(f"The highlights of {compute.run(run).highlights(out, count=count):,} items are in {out}")
+        return
+    justifier = Justifier.load(run)
+    items = _items(item, more_items) or justifier.catalogue.item_ids()
+    if as_json:
+        version, found = justifier.highlights_of(list(items), count)
+        _print_json({"highlights": list(map(dataclasses.asdict, found)), "version": version})
+        return
+    for one in items:
+        show.highlights(justifier, justifier.highlights(one, count))
 
-                answer_parts(bulk, parts, workers)
-        bulk.finish()
-    print(f"{len(table):,} answers in {bulk.out}")
+
+def _items(item: list[str] | None, more: list[str] | None) -> list[str]:
+    if item and more and len(item) > 1:
+        raise JustirecError("the items' order is unclear; write --item A B C, or --item A --item B --item C")
+    return [*(item or []), *(more or [])]
 
 
 def expand(

@@ -1,7 +1,5 @@
 """The `justirec` command. Commands import what they need when they run, so that `--help` is instant."""
 
-import atexit
-import gc
 import sys
 from typing import Annotated
 
@@ -11,6 +9,8 @@ from pydantic import ValidationError
 import justirec
 from justirec.cli import annotate, answer, batch, compare, jobs, options, rate, serve, train
 from justirec.cli.configuration import refuse_credentials
+from justirec.cluster import process
+from justirec.config import invalid
 from justirec.errors import JustirecError
 
 _S3_ADVICE = " (check the URI, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL)"
@@ -25,11 +25,14 @@ for command in (
     batch.run,
     answer.inspect,
     batch.label,
+    batch.add,
     batch.relabel,
     batch.forget,
     batch.dataset,
     batch.evaluate,
     answer.justify,
+    answer.highlights,
+    batch.block,
     answer.expand,
     serve.serve,
     compare.compare,
@@ -55,9 +58,7 @@ def _top(version: Annotated[bool, typer.Option("--version", callback=_print_vers
 
 
 def main() -> None:
-    # Python would search the libraries' objects for garbage all through their import, and again at its exit.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    process.claim("justirec", *sys.argv[1:])
     # Reviews hold characters that some terminals' encodings lack.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -69,8 +70,7 @@ def main() -> None:
     except (JustirecError, OSError) as error:
         _fail(f"{error}{_S3_ADVICE if 'AWS Error' in str(error) else ''}")
     except ValidationError as error:
-        first = error.errors()[0]
-        _fail(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+        _fail(str(invalid(error)))
 
 
 def _fail(message: str, status: int = 1) -> None:

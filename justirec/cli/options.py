@@ -4,13 +4,16 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from justirec import config
 from justirec.cli.configuration import Config
 from justirec.config import Device, Preset
-from justirec.errors import JustirecError
+
+if TYPE_CHECKING:
+    from justirec.workflow.run import Run as Workflow
 
 Run = Annotated[str, Argument(help="A run folder, as a path or a URI.")]
 Reviews = Annotated[list[str], Argument(help="Review files, folders or globs.")]
@@ -22,6 +25,9 @@ Student = Annotated[str | None, Option(help="A cascade's first classifier. Defau
 Agreement = Annotated[float | None, Option(help="The share of a cascade's labels to be --classifier's. Default: 0.99.")]
 Columns = Annotated[list[str] | None, Option("--column", help="FIELD=NAME, where a column's name is unusual.")]
 Encoding = Annotated[str | None, Option(help="The files' text encoding. Default: detected.")]
+RatingScale = Annotated[str | None, Option(help="What ratings are out of, such as 5, 10 or 100. Default: detected.")]
+Items = Annotated[str | None, Option(help="A file of item titles.")]
+Replace = Annotated[bool, Option("--replace", help="Let this remove the run's reviews that the files lack.")]
 
 PresetName = Annotated[Preset | None, Option("--preset", help="Model sizes. Default: paper with a GPU, else small.")]
 BertBase = Annotated[str | None, Option(help="The pretrained BERT that acmlm starts from.")]
@@ -41,21 +47,32 @@ class Compute:
     )
     cpus: Annotated[int | None, Option(min=1, help="How many CPUs the private Ray may use. Default: all.")] = None
 
+    def settings(self) -> config.Compute:
+        return config.Compute(**vars(self))
+
+    def run(self, where: str) -> "Workflow":
+        from justirec.workflow.run import Run
+
+        return Run(where, **vars(self))
+
 
 @dataclass(frozen=True)
-class Labelling:
-    items: Annotated[str | None, Option(help="A file of item titles.")] = None
+class LabelOptions:
+    items: Items = None
     classifier: Annotated[str, Option(help="`fast`, or a folder from `justirec train classifier`.")] = "fast"
     segmenter: Annotated[str, Option(help="`fast`, or a folder from `justirec train segmenter`.")] = "fast"
+    opinions: Annotated[str, Option(help="`fast`, or a folder from `justirec train opinions`.")] = "fast"
     threshold: Annotated[
         float | None, Option(min=0, max=1, help="The lowest score kept. Default: the classifier's.")
     ] = None
     cascade: Cascade = None
     student: Student = None
     agreement: Agreement = None
-    lexicon: Annotated[str | None, Option(help="A file of aspects to tag. Default: mined from the reviews.")] = None
+    lexicon: Annotated[str | None, Option(help="A file of aspects to tag. Default: all that reviews judge.")] = None
     column: Columns = None
     encoding: Encoding = None
+    rating_scale: RatingScale = None
+    replace: Replace = False
     shard_chars: Annotated[int | None, Option(min=1, help="Characters of text in a shard. Default: by file size.")] = (
         None
     )
@@ -93,10 +110,3 @@ def command(app: Typer, **settings: Any) -> Callable[[Callable], Callable]:
         return function
 
     return add
-
-
-def column_mapping(pairs: list[str] | None) -> dict[str, str]:
-    for pair in pairs or []:
-        if "=" not in pair:
-            raise JustirecError(f"--column {pair} should look like text=Body")
-    return dict(pair.split("=", 1) for pair in pairs or [])

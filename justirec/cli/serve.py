@@ -28,12 +28,14 @@ def serve(
     from justirec.labelling.plan import settings_of
     from justirec.store.run_folder import RunFolder
     from justirec.workflow.session import Session
+    from justirec.workflow.stages import ready_to_answer
 
     folder, key = RunFolder.open(run, needs="label"), os.environ.get("JUSTIREC_API_KEY")
     settings_of(folder)
     if not key and not _is_loopback(host):
         raise JustirecError(f"--host {host} would show reviews to other machines; set JUSTIREC_API_KEY first")
-    session = Session(compute, None, [folder / "aspects.parquet"])
+    ready_to_answer(folder, compute.settings())
+    session = Session(compute.settings(), None, [folder / "aspects.parquet"])
     if not session.on_cluster:
         check_free(host, port)
     # Not resolved: pointing a symbolic link at another run rolls that one in.

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from justirec.aspects.inflection import singular
+from justirec.text.inflection import singular
 from justirec.text.vocabulary import lower_tokens
 
 Words = Sequence[str]

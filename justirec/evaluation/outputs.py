@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from justirec.evaluation.corpus import Corpus
+from justirec.evaluation.planner import Planner
 from justirec.generators.generator import Prompts, load_generator
 from justirec.generators.names import EXPANSIONS, GENERATORS, JUSTIFICATIONS
-from justirec.grounding.corpus import Corpus
-from justirec.grounding.planner import Planner
-from justirec.store.run_folder import RESULTS_VERSION, RunFolder, fingerprint
+from justirec.store.fingerprints import fingerprint
+from justirec.store.run_folder import RESULTS_VERSION, RunFolder
 from justirec.store.storage import Location
 
 _ROWS_A_PIECE = 256
@@ -80,7 +81,7 @@ class Writer:
         """Writes `voice`, `output`, `plan`, and on the first row the piece's summed `loss` and its `words`."""
         name, rows = piece.generator, piece.test.read_table().slice(piece.first, piece.rows)
         dataset, generator = GENERATORS[name].dataset, self._generator(name)
-        plans = self._plans(rows, oracle=name.endswith(":oracle")) if name.startswith("ap-") else [None] * len(rows)
+        plans = self._plans(rows, oracle=plan == "target") if (plan := GENERATORS[name].plan) else [None] * len(rows)
         rows = rows.append_column("plan", pa.array(plans, pa.string())).append_column("seed", rows["voice"])
         items = rows["item_id"].to_pylist()
 

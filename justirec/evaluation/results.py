@@ -1,4 +1,4 @@
-"""From the generators' outputs to `metrics.json`, the side-by-side tables and the report."""
+"""From the generators' outputs to `metrics.json` and the side-by-side tables."""
 
 import math
 from typing import Any
@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from justirec.evaluation.metrics import aspect_coverage, aspect_metrics, named_aspects, text_metrics
 from justirec.evaluation.outputs import gather, test_files
-from justirec.evaluation.report import report
 from justirec.generators.names import GENERATORS, JUSTIFICATIONS
 from justirec.nn.model_folder import ASPECT_WORDS
 from justirec.store.run_folder import RunFolder
@@ -26,7 +25,8 @@ def measure(run: RunFolder, name: str) -> Measured:
     values, intervals = text_metrics(outputs, targets)
     if words := sum(written["words"].to_pylist()):
         values = {"perplexity": math.exp(sum(written["loss"].to_pylist()) / words)} | values
-    lexicon = set((run / "aspects.parquet").read_table(["aspect"])["aspect"].to_pylist())
+    listed = (run / "aspects.parquet").read_table().to_pylist()
+    lexicon = {name for row in listed for name in (row["aspect"], *(row.get("synonyms") or ()))}
     tagged = GENERATORS[name].dataset == JUSTIFICATIONS
     wanted = test["aspects"].to_pylist() if tagged else [named_aspects(target, lexicon) for target in targets]
     more, more_intervals = aspect_metrics(outputs, wanted, lexicon)
@@ -53,7 +53,6 @@ def write_results(run: RunFolder, measured: dict[str, Measured]) -> None:
             (run / file).write_table(sides[paper].drop_columns("voice"))
     values, intervals = ({name: both[part] for name, both in measured.items()} for part in (0, 1))
     (run / "metrics.json").write_json({"test_rows": len(sides[max(sides)]), "models": values, "intervals": intervals})
-    (run / "report.html").write_bytes(report(run).encode())
 
 
 def _test_rows(run: RunFolder, name: str) -> pa.Table:

@@ -8,25 +8,35 @@ from justirec.generators.names import GENERATORS
 
 ABSENT = "-"
 _NO_PENALTY = "†"
-# Metric -> its heading and its decimals.
-_COLUMNS = {
-    "perplexity": ("Perplexity", 2),
-    "bleu_1": ("BLEU-1", 2),
-    "bleu_3": ("BLEU-3", 2),
-    "bleu_4": ("BLEU-4", 2),
-    "bleu_1_no_penalty": (f"BLEU-1{_NO_PENALTY}", 2),
-    "bleu_4_no_penalty": (f"BLEU-4{_NO_PENALTY}", 2),
-    "rouge_l": ("ROUGE-L", 3),
-    "distinct_1": ("Distinct-1", 3),
-    "distinct_2": ("Distinct-2", 3),
-    "fmr": ("FMR", 3),
-    "fcr": ("FCR", 3),
-    "div": ("DIV", 3),
-    "usr": ("USR", 3),
-    "has_planned_aspect": ("Planned aspect", 3),
-    "aspects_real": ("Real aspects", 3),
-    "aspects_generated": ("Generated aspects", 3),
-    "aspects_covered": ("Covered aspects", 3),
+
+
+class Column(NamedTuple):
+    heading: str
+    decimals: int
+    meaning: str
+
+
+_MORE, _LESS = "Higher is better.", "Lower is better."
+COLUMNS = {
+    "perplexity": Column("Perplexity", 2, f"Among how many words the model hesitates on real text. {_LESS}"),
+    **{
+        f"bleu_{size}{ending}": Column(
+            f"BLEU-{size}{mark}", 2, f"{shared} shared with what the user wrote{how}. {_MORE}"
+        )
+        for ending, mark, how in (("", "", ""), ("_no_penalty", _NO_PENALTY, ", however short the output"))
+        for size, shared in ((1, "Words"), (3, "Runs of up to 3 words"), (4, "Runs of up to 4 words"))
+    },
+    "rouge_l": Column("ROUGE-L", 3, f"The longest sequence of words shared with what the user wrote. {_MORE}"),
+    "distinct_1": Column("Distinct-1", 3, f"Different words, per 100 words of output. {_MORE}"),
+    "distinct_2": Column("Distinct-2", 3, f"Different pairs of words, per 100 words of output. {_MORE}"),
+    "fmr": Column("FMR", 3, f"How often an output names an aspect that the user named. {_MORE}"),
+    "fcr": Column("FCR", 3, f"The share of all aspects that any output names. {_MORE}"),
+    "div": Column("DIV", 3, f"The aspects that two outputs share, on average. {_LESS}"),
+    "usr": Column("USR", 3, f"The share of outputs that are unlike any other. {_MORE}"),
+    "has_planned_aspect": Column("Planned aspect", 3, f"How often an output names the aspect it was given. {_MORE}"),
+    "aspects_real": Column("Real aspects", 3, "The coarse aspects of a real review: the figure to compare with."),
+    "aspects_generated": Column("Generated aspects", 3, "Those of its output. Nearer the real figure is better."),
+    "aspects_covered": Column("Covered aspects", 3, f"Those that both have. {_MORE}"),
 }
 
 
@@ -42,7 +52,7 @@ def tables(metrics: dict[str, Any]) -> list[Table]:
     for year, papers in AUTOMATIC.items():
         models = [name for name in GENERATORS if name in metrics["models"] and GENERATORS[name].paper == year]
         found += [_table(metrics, models, paper.metrics, caption(paper), paper) for paper in papers]
-        others = [key for key in _COLUMNS if not any(key in paper.metrics for paper in papers)]
+        others = [key for key in COLUMNS if not any(key in paper.metrics for paper in papers)]
         found.append(_table(metrics, models, others, f"Metrics that the {year} paper lacks"))
     return [table for table in found if table.rows]
 
@@ -74,10 +84,12 @@ def _table(
     keys = [key for key in keys if any(key in measured[model] for model in models)]
 
     def cell(model: str, key: str) -> str:
-        ours = _ours(measured[model].get(key), metrics.get("intervals", {}).get(model, {}).get(key), _COLUMNS[key][1])
+        ours = _ours(
+            measured[model].get(key), metrics.get("intervals", {}).get(model, {}).get(key), COLUMNS[key].decimals
+        )
         return beside(ours, paper, model, key) if paper else ours
 
-    header = ["Model", *(_COLUMNS[key][0] for key in keys)]
+    header = ["Model", *(COLUMNS[key].heading for key in keys)]
     rows = [[model, *(cell(model, key) for key in keys)] for model in models if measured[model].keys() & keys]
     footnote = f"; {_NO_PENALTY} has no brevity penalty" if _NO_PENALTY in "".join(header) else ""
     return Table(title + footnote, header, rows)

@@ -11,7 +11,6 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from justirec.aspects.inflection import singular
 from justirec.config import Schedule, Settings
 from justirec.errors import JustirecError
 from justirec.generators.decoding import pick
@@ -24,6 +23,7 @@ from justirec.nn.packed_bert import PackedBert, supports
 from justirec.nn.pretrained import load_pretrained
 from justirec.nn.recipe import padded
 from justirec.store.storage import Location
+from justirec.text.inflection import singular
 from justirec.text.vocabulary import Vocabulary, lower_tokens
 from justirec.text.wordpieces import PieceEncoder
 

@@ -8,10 +8,10 @@ import pyarrow as pa
 import torch
 from torch import Tensor, nn
 
-from justirec.aspects.inflection import singular
 from justirec.generators.generator import Prompts
 from justirec.generators.layers import Memory
 from justirec.generators.ref2seq import Ref2Seq, Ref2SeqSettings
+from justirec.text.inflection import singular
 from justirec.text.vocabulary import PAD, Vocabulary, lower_tokens
 
 # An aspect's last words, and the spellings of each: "fry" and "fries".

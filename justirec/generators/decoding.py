@@ -1,6 +1,6 @@
 """Beam search, top-k sampling and greedy decoding, batched, over any model that offers a step function."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
@@ -41,26 +41,6 @@ def beam_search(step: Step, state: Tensor, width: int, max_length: int) -> list[
         if not len(rows):
             break
     return results
-
-
-def search_among(step: Step, state: Tensor, allowed: Sequence[Sequence[list[int]]]) -> list[list[list[int]]]:
-    """What an exhaustive beam search would give if each example could write only its `allowed` sequences."""
-    width, length = max(map(len, allowed)), max(len(words) for some in allowed for words in some) + 1
-    filled = [[[*words, END, *[PAD] * length][:length] for words in [*some, *[[]] * width][:width]] for some in allowed]
-    wanted, rows = torch.tensor(filled, device=state.device), torch.arange(len(state), device=state.device)
-    state, last, totals = state[:, None], torch.full_like(wanted[:, :1, 0], START), state.new_zeros(wanted.shape[:2])
-    totals = totals.float()
-    for words in wanted.unbind(2):
-        logits, state = step(rows, last, state)
-        gains = logits.float().log_softmax(-1).expand(-1, width, -1).gather(2, words[:, :, None])[:, :, 0]
-        totals += gains * (words != PAD)
-        # While an example's sequences agree, one beam stands for all.
-        shared = last.shape[1] == 1 and all(
-            len(set(row[: len(some)])) == 1 for row, some in zip(words.tolist(), allowed, strict=True)
-        )
-        last = words[:, :1] if shared else words
-        state = state.expand(-1, last.shape[1], *state.shape[2:])
-    return [_ranked(list(some), scores[: len(some)]) for some, scores in zip(allowed, totals.tolist(), strict=True)]
 
 
 def sample(step: Step, state: Tensor, k: int, chances: Tensor) -> list[list[int]]:

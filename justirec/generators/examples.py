@@ -72,6 +72,12 @@ class History:
         ]
 
 
+def references(texts: Sequence[str]) -> list[str]:
+    """Of one user's or one item's justifications, those that the dataset would choose."""
+    rows = ({"text": text, "voice": 0, "aspects": []} for text in sorted(texts, key=stable_hash)[:30])
+    return History(rows, DatasetSettings()).references()
+
+
 def add_history(
     rows: Sequence[Row], references: str, aspects: str, known: bool, settings: DatasetSettings
 ) -> list[Row]:

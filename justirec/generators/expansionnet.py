@@ -10,7 +10,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from justirec.aspects.inflection import singular
 from justirec.config import Schedule
 from justirec.generators.decoding import Step
 from justirec.generators.layers import AdditiveAttention, Memory, advance, encode_both_ways, word_predictor
@@ -18,6 +17,7 @@ from justirec.generators.neural import Facts
 from justirec.generators.recurrent import run_gru
 from justirec.generators.sequence import SequenceModel, SequenceSettings
 from justirec.nn.recipe import padded
+from justirec.text.inflection import singular
 from justirec.text.vocabulary import PAD, Vocabulary
 from justirec.text.voices import stable_hash
 

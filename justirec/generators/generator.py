@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import pyarrow as pa
 
-from justirec.generators.names import kind_of
+from justirec.generators.names import choose_generator, kind_of, with_variants
 from justirec.nn.model_folder import loading
 from justirec.store.run_folder import RunFolder
 from justirec.store.storage import Location
@@ -31,8 +31,6 @@ class Prompts:
 
 
 class Generator(ABC):
-    can_choose = False
-
     @classmethod
     def load(cls, folder: Location, changes: dict[str, Any]) -> Self:
         return cls()
@@ -41,13 +39,23 @@ class Generator(ABC):
     def write(self, prompts: Prompts) -> list[list[str]]:
         """Per row, its candidates, best first; none if there is nothing to write from."""
 
-    def choose(self, prompts: Prompts, allowed: Sequence[Sequence[Sequence[str]]]) -> list[list[str]]:
-        """As `write`, but from each row's `allowed` word sequences alone."""
-        raise NotImplementedError
-
 
 def load_generator(run: RunFolder, name: str) -> Generator:
     kind = kind_of(name)
     folder = run.model(kind.weights_of or name)
     with loading(folder):
         return kind.model_class.load(folder, kind.changes if kind.weights_of else {})
+
+
+class TrainedGenerators:
+    """Keeps each generator loaded until it is trained again, and gives none that learned from a forgotten review."""
+
+    def __init__(self) -> None:
+        self._loaded: dict[str, tuple[str, Generator]] = {}
+
+    def get(self, run: RunFolder, name: str) -> Generator:
+        choose_generator(name, with_variants(run.trained_generators()))
+        digest = run.manifest()["stages"][kind_of(name).weights_of or name]["fingerprint"]
+        if self._loaded.get(name, [None])[0] != digest:
+            self._loaded[name] = digest, load_generator(run, name)
+        return self._loaded[name][1]

@@ -38,7 +38,11 @@ class AdditiveAttention(nn.Module):
         # tanh x is 2 sigmoid(2x) - 1, which is several times faster, and the softmax cancels the constant.
         mixed = (2 * self.queries(states)[:, :, None] + memory.keys[:, None]).sigmoid_()  # [batch, steps, positions, _]
         scores = 2 * self.scores(mixed).squeeze(-1).masked_fill(~memory.present[:, None], -torch.inf)
-        return scores.softmax(-1) @ memory.values  # [batch, steps, value width]
+        weights = scores.softmax(-1)  # [batch, steps, positions]
+        if weights.is_cuda and 1 in weights.shape[1:]:
+            # torch gives a product of inner size 1, forward or backward, to Triton, which needs a C compiler.
+            return (weights[..., None] * memory.values[:, None]).sum(2)
+        return weights @ memory.values  # [batch, steps, value width]
 
 
 def encode_both_ways(gru: nn.GRU, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:

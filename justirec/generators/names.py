@@ -21,10 +21,27 @@ class Kind:
     # A variant that only decodes differently has no training of its own.
     weights_of: str | None = None
     learns: bool = True
+    # Whether it starts from a pretrained model, which `--base` may name.
+    takes_base: bool = False
+    # Where the aspect to write about comes from in a test: the "planner", or the "target" itself.
+    plan: str | None = None
 
     @property
     def paper(self) -> int:
         return 2018 if self.dataset == EXPANSIONS else 2019
+
+    @property
+    def expands(self) -> bool:
+        return bool(self.changes.get("summary"))
+
+    @property
+    def needs_abae(self) -> bool:
+        return bool(self.changes.get("aspects"))
+
+    @property
+    def only_adds_titles(self) -> bool:
+        """With no titles, its row of the table would only repeat the one before."""
+        return self.changes.keys() == {"summary", "title"}
 
     @property
     def model_class(self) -> Any:
@@ -42,10 +59,10 @@ GENERATORS = {
     "lexrank": Kind("lexrank.LexRank", learns=False),
     "attr2seq": Kind("attr2seq.Attr2Seq"),
     "ref2seq": Kind("ref2seq.Ref2Seq"),
-    "ap-ref2seq": Kind("ap_ref2seq.ApRef2Seq"),
-    "ap-ref2seq:oracle": Kind("ap_ref2seq.ApRef2Seq", weights_of="ap-ref2seq"),
+    "ap-ref2seq": Kind("ap_ref2seq.ApRef2Seq", plan="planner"),
+    "ap-ref2seq:oracle": Kind("ap_ref2seq.ApRef2Seq", weights_of="ap-ref2seq", plan="target"),
     "ref2seq:top-k": Kind("ref2seq.Ref2Seq", changes={"top_k": 5}, weights_of="ref2seq"),
-    "acmlm": Kind("acmlm.Acmlm"),
+    "acmlm": Kind("acmlm.Acmlm", takes_base=True),
     "ref2seq:review": Kind("ref2seq.ReviewRef2Seq", REVIEWS),
     "ref2seq:tip": Kind("ref2seq.Ref2Seq", TIPS),
     "rand": Kind("retrieval.RandomText", EXPANSIONS, learns=False),
@@ -63,27 +80,30 @@ TABLES = {
 }
 
 
+_AGAIN = ". One that learned from a forgotten review must be trained again"
+
+
 def kind_of(name: str) -> Kind:
     if name not in GENERATORS:
         raise JustirecError(f"there is no generator named {name!r}; choose from {', '.join(GENERATORS)}")
     return GENERATORS[name]
 
 
-def choose_generator(asked: str | None, trained: Sequence[str], required: bool = False) -> str | None:
-    """None means that answers are quotes."""
-    default = next((name for name in ("ap-ref2seq", "ref2seq", "attr2seq") if name in trained), None)
-    if (asked or required) and (asked or default) not in trained:
+def choose_generator(asked: str | None, trained: Sequence[str]) -> str:
+    default = next((name for name in ("ap-ref2seq", "ref2seq", "attr2seq") if name in trained), "ref2seq")
+    if (asked or default) not in trained:
         raise JustirecError(
-            f"this run has no trained generator {asked or 'ref2seq'!r}; it has: {', '.join(trained) or 'none'}"
+            f"this run has no trained generator {asked or default!r}; it has: {', '.join(trained) or 'none'}{_AGAIN}"
         )
     return asked or default
 
 
 def choose_expander(asked: str | None, trained: Sequence[str]) -> str:
-    able = [name for name in reversed(GENERATORS) if name in trained and GENERATORS[name].changes.get("summary")]
+    able = [name for name in reversed(GENERATORS) if name in trained and GENERATORS[name].expands]
     if not able or (asked and asked not in able):
         raise JustirecError(
             f"this run has no trained {asked or 'ExpansionNet'} to expand with; run `justirec train expansionnet RUN`"
+            f"{_AGAIN}"
         )
     return asked or able[0]
 

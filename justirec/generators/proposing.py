@@ -8,8 +8,7 @@ import pyarrow as pa
 from justirec.generators.examples import Row
 from justirec.generators.generator import Generator, Prompts
 
-# What the generator hands on to the classifier.
-_PROPOSALS, _TOP_K = 3, 5
+_TOP_K = 5
 _STRINGS = pa.list_(pa.string())
 _SCHEMA = pa.schema(
     [
@@ -21,16 +20,8 @@ _SCHEMA = pa.schema(
 
 
 def propose(generator: Generator, prompts: Sequence[Row]) -> list[list[str]]:
-    """Per prompt, sentences, best first. A generator that can is held to the prompt's `allowed` ones."""
-    results: list[list[str]] = [[] for _ in prompts]
-    held = [place for place, prompt in enumerate(prompts) if prompt["allowed"] and generator.can_choose]
-    allowed = [prompts[place]["allowed"] for place in held]
-    for place, sentences in zip(held, generator.choose(_prompts(prompts, held), allowed) if held else [], strict=True):
-        results[place] = sentences[:_PROPOSALS]
-    free = sorted(set(range(len(prompts))) - set(held))
-    for place, sentences in zip(free, generator.write(_prompts(prompts, free)) if free else [], strict=True):
-        results[place] = sentences
-    return results
+    """Per prompt, sentences, best first."""
+    return generator.write(_prompts(prompts, list(range(len(prompts))))) if prompts else []
 
 
 def expand(generator: Generator, prompts: Sequence[Row]) -> list[str]:

@@ -45,7 +45,7 @@ class GeneratorRecipe(Recipe):
             settings = settings.but(title=False)
         facts = Facts(
             Vocabulary((dataset / VOCABULARY).read_json()),
-            aspects=(run.model("abae") / ASPECT_WORDS).read_json() if kind.changes.get("aspects") else [],
+            aspects=(run.model("abae") / ASPECT_WORDS).read_json() if kind.needs_abae else [],
             **common_ids(dataset) if "user_id" in kind.model_class.columns(settings) else {},
         )
         return cls(name, settings, schedule.but(**changes, fewest_steps=1 if "batch_size" in changes else None), facts)

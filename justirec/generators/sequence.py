@@ -1,7 +1,7 @@
 """What the left-to-right generators share: words in, and batched decoding out."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from justirec.config import Settings
-from justirec.generators.decoding import Step, beam_search, sample, search_among
+from justirec.generators.decoding import Step, beam_search, sample
 from justirec.generators.generator import Prompts
 from justirec.generators.neural import Neural
 from justirec.nn.recipe import padded
@@ -32,8 +32,6 @@ class SequenceSettings(Settings):
 
 
 class SequenceModel(Neural):
-    can_choose = True
-
     def __init__(self, settings: Any, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
         self._encode_text = lru_cache(65_536)(lambda text: vocabulary.encode(text or "")[: settings.max_tokens])
@@ -53,20 +51,6 @@ class SequenceModel(Neural):
                 chances = np.array([np.random.default_rng(seed).random(settings.max_tokens) for seed in seeds[part]])
                 found += [[words] for words in sample(step, state, top_k or 1, torch.tensor(chances))]
         return [list(map(self.vocabulary.sentence, beam)) for beam in found]
-
-    @torch.inference_mode()
-    def choose(self, prompts: Prompts, allowed: Sequence[Sequence[Sequence[str]]]) -> list[list[str]]:
-        """It cannot write a word that it does not know."""
-        known = self.vocabulary.ids
-        options = [[[known[word] for word in words] for words in row if known.keys() >= set(words)] for row in allowed]
-        open_rows = [row for row, some in enumerate(options) if len(some) > 1]
-        rows = prompts.rows.take(pa.array(open_rows, pa.int64()))
-        for part, step, state in self._begun(rows, max([1, *map(len, options)])):
-            for row, ranked in zip(
-                open_rows[part], search_among(step, state, [options[r] for r in open_rows[part]]), strict=True
-            ):
-                options[row] = ranked
-        return [list(map(self.vocabulary.sentence, some)) for some in options]
 
     def _begun(self, rows: pa.Table, width: int) -> Iterator[tuple[slice, Step, Tensor]]:
         size = max(1, _BEAMS_A_BATCH[self.device.type] // width)

@@ -1,1 +1,1 @@
-"""Labelling a run shard by shard, with no Ray in it. `justirec.pipelines` spreads these steps over a cluster."""
+"""Reviews to justifications and opinions, with no Ray in it. `sequence.py` has the order, and `steps.py` the work."""

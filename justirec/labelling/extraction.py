@@ -1,29 +1,32 @@
-"""From parsed reviews to the justifications and aspect mentions that answers rest on."""
+"""From an analysis to the justifications and mentions that answers rest on."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from justirec.aspects.stance import not_praise
-from justirec.aspects.tagger import AspectTagger
-from justirec.labelling.rules import FEWEST_TOKENS, MOST_TOKENS, has_pronoun, stands_alone, token_counts
+from justirec.aspects.listed import ListedAspects
+from justirec.labelling.rules import stands_alone
+from justirec.labelling.steps import Analysis
+from justirec.points.statements import statements_of
 from justirec.store import schemas
-from justirec.text.parse import Parse, Tag
+from justirec.text.inflection import aspect_name
+from justirec.text.parse import Tag
 from justirec.text.segments import span_texts
 from justirec.text.voices import voices
 
 
-def drop_reasons(parse: Parse) -> pa.Array:
-    """Per EDU, the first rule that keeps it from the classifier, or null."""
-    tokens = token_counts(parse)
-    broken = {
-        "too_short": tokens < FEWEST_TOKENS,
-        "too_long": tokens > MOST_TOKENS,
-        "pronoun": has_pronoun(parse),
-        "not_praise": not_praise(parse),
-    }
-    flags = np.stack(list(broken.values()))
-    return pa.array(list(broken)).take(pa.array(flags.argmax(0), mask=~flags.any(0)))
+def mentions_of(analysis: Analysis, lexicon: ListedAspects | None) -> pa.Table:
+    """The opinions with their words: `aspect` as a name, `opinion` in lower case, and the `edu` of the aspect."""
+    assert analysis.opinions is not None
+    opinions, texts = analysis.opinions, analysis.texts
+    if lexicon:
+        opinions = lexicon.overrule(analysis.parse, opinions)
+    else:
+        names = [typed and aspect_name(typed) for typed in span_texts(opinions, texts)]
+        opinions = opinions.append_column("aspect", pa.array(names, pa.string()))
+    words = [typed and " ".join(typed.lower().split()) for typed in span_texts(opinions, texts, "opinion_")]
+    edus = analysis.parse.edu_at(opinions["row"], opinions["start"])
+    return opinions.append_column("opinion", pa.array(words, pa.string())).append_column("edu", [edus])
 
 
 def aspects_by_edu(mentions: pa.Table, edus: np.ndarray) -> list[list[str]]:
@@ -36,34 +39,30 @@ def aspects_by_edu(mentions: pa.Table, edus: np.ndarray) -> list[list[str]]:
 
 
 def extract(
-    reviews: pa.Table, parse: Parse, scores: np.ndarray, threshold: float, tagger: AspectTagger
-) -> tuple[pa.Table, pa.Table]:
-    """The `justifications` and `mentions` tables. `scores` has NaN for each EDU that a rule dropped."""
-    reviews = reviews.append_column("voice", voices(reviews))
-    mentions = tagger.mentions(parse)
-    kept = np.flatnonzero(scores >= threshold)
-    spans = pa.table({"row": parse.text_of_edu[kept], "start": parse.start[kept], "end": parse.end[kept]})
+    reviews: pa.Table, analysis: Analysis, threshold: float, lexicon: ListedAspects | None
+) -> dict[str, pa.Table]:
+    """The `justifications`, `mentions` and `statements` tables."""
+    assert analysis.segments is not None and analysis.scores is not None
+    reviews, parse = reviews.append_column("voice", voices(reviews)), analysis.parse
+    mentions, reached = mentions_of(analysis, lexicon), analysis.scores >= threshold
+    kept = analysis.scored[reached]
+    spans = analysis.segments.take(kept)
     justifications = {
-        **_sources(reviews, parse.text_of_edu[kept]),
-        "start": spans["start"],
-        "end": spans["end"],
-        "text": span_texts(spans, reviews["text"].to_pylist()),
-        "score": scores[kept],
+        "text": span_texts(spans, analysis.texts),
+        "score": analysis.scores[reached],
         "aspects": aspects_by_edu(mentions, kept),
         "praised": aspects_by_edu(mentions.filter(pc.greater(mentions["polarity"], 0)), kept),
         "stands_alone": (stands_alone(parse) & (parse.count(parse.tags == Tag.PROPN) == 0))[kept],
     }
-    mentioned = _sources(reviews, parse.text_of_edu[mentions["edu"].to_numpy()]) | _columns(mentions)
-    return _table(justifications, schemas.JUSTIFICATIONS), _table(mentioned, schemas.MENTIONS)
+    quoted = pa.table({"row": spans["row"], "text": pa.array(justifications["text"], pa.string())})
+    return {
+        "justifications": _with_sources(reviews, spans, justifications, schemas.JUSTIFICATIONS),
+        "mentions": _with_sources(reviews, mentions, {"tone": mentions["polarity"]}, schemas.MENTIONS),
+        "statements": statements_of(reviews, parse, mentions, quoted),
+    }
 
 
-def _sources(reviews: pa.Table, rows: np.ndarray) -> dict[str, pa.ChunkedArray]:
-    return _columns(reviews.select(["review_id", "user_id", "item_id", "voice", "rating"]).take(rows))
-
-
-def _columns(table: pa.Table) -> dict[str, pa.ChunkedArray]:
-    return dict(zip(table.column_names, table.columns, strict=True))
-
-
-def _table(columns: dict, schema: pa.Schema) -> pa.Table:
+def _with_sources(reviews: pa.Table, spans: pa.Table, more: dict, schema: pa.Schema) -> pa.Table:
+    sources = reviews.select(["review_id", "user_id", "item_id", "voice", "rating"]).take(spans["row"])
+    columns = {name: table[name] for table in (sources, spans) for name in table.column_names} | more
     return pa.table([columns[name] for name in schema.names], schema=schema)

@@ -1,54 +1,78 @@
-"""`justirec forget`: what has to go before the labelling is repeated without the forgotten reviews."""
+"""`justirec forget`: finding what is to be forgotten, and recording it so that every later labelling obeys."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from justirec.errors import JustirecError
-from justirec.labelling.draft import abandon
 from justirec.labelling.tombstones import Tombstones
 from justirec.nn.model_folder import WEIGHTS
+from justirec.store.fingerprints import fingerprint
 from justirec.store.run_folder import RunFolder
+from justirec.store.swap import PENDING, remove_derived
 
-# These quote reviews, and can be built again.
-_DERIVED = ("dataset", "datasets", "outputs", "outputs.parquet", "outputs-2018.parquet", "report.html")
-
-
-def begin_forgetting(run: RunFolder, users: Sequence[str], reviews: Sequence[str]) -> None:
-    """Record the request, so that every later labelling obeys it."""
-    earlier, found = Tombstones.of(run), _reviews_of(run, users, reviews)
-    forgotten = Tombstones.named(users, reviews)
-    known = earlier | Tombstones.named(found["user_id"].drop_null().to_pylist(), found["review_id"].to_pylist())
-    for shard in run.shards if not forgotten.digests <= known.digests else ():
-        raws = run.shard("rejects", shard).read_table(["raw"])["raw"].drop_null().to_pylist()
-        known |= Tombstones(Tombstones.in_raw(raws).digests & forgotten.digests)
-    for kind, names in (("users", users), ("reviews", reviews)):
-        for name in names:
-            if not Tombstones.named(**{kind: [name]}).digests <= known.digests:
-                raise JustirecError(f"{run.root} has no {kind[:-1]} {name!r}; nothing was forgotten")
-
-    forgotten |= Tombstones.copies_of(found.filter(pc.is_in(found["review_id"], pa.array(reviews, pa.string()))))
-    with run.editing() as manifest:
-        manifest["forgotten"] = (earlier | forgotten).stored()
-        for name, record in manifest["stages"].items() if len(found) else ():
-            if (run.model(name) / WEIGHTS).exists():
-                record["saw_forgotten"] = True
-    if len(found):
-        unfinished = [folder for folder in (run / "models").children(hidden=True) if folder.name.startswith(".")]
-        for location in (*(run / name for name in _DERIVED), *unfinished):
-            location.remove()
-    abandon(run)
+_IDS = ["review_id", "user_id"]
 
 
-def models_that_saw(run: RunFolder) -> list[str]:
-    """Those trained before a review was forgotten. Training one again takes it off this list."""
-    return [name for name, record in run.manifest()["stages"].items() if record.get("saw_forgotten")]
-
-
-def _reviews_of(run: RunFolder, users: Sequence[str], reviews: Sequence[str]) -> pa.Table:
+def begin_forgetting(run: RunFolder, users: Sequence[str], reviews: Sequence[str], keeps_models: bool) -> None:
+    """Removing the reviews from the shards is left to the labelling that must follow."""
     named = pc.field("user_id").isin(pa.array(users, pa.string()))
     named |= pc.field("review_id").isin(pa.array(reviews, pa.string()))
-    files, ids = [run.shard("reviews", shard) for shard in run.shards], ["review_id", "user_id"]
-    holding = [file for file in files if len(file.read_table(ids).filter(named))] or files[:1]
-    return pa.concat_tables(file.read_table([*ids, "text"]).filter(named) for file in holding)
+    earlier, asked, found = Tombstones.of(run), Tombstones.named(users, reviews), _holding(run, named)
+    rows = [run.shard("reviews", shard).read_table([*_IDS, "text"]).filter(named) for shard in found]
+    copies = [one.filter(pc.field("review_id").isin(pa.array(reviews, pa.string()))) for one in rows]
+    authors = {user for one in copies for user in one["user_id"].drop_null().to_pylist()}
+    in_rejects = {shard: ids for shard in run.shards if (ids := _in_rejects(run, shard, [*users, *reviews]) & asked)}
+    learned = Tombstones().union(*map(_ids_of, rows)) & asked
+    if asked.digests - learned.digests - earlier.digests:
+        learned = learned.union(*(ids & asked for ids in _departed(run, named)))
+
+    known = earlier.union(learned, *in_rejects.values())
+    for kind, names in (("users", users), ("reviews", reviews)):
+        for name in names:
+            if not Tombstones.named(**{kind: [name]}) & known:
+                raise JustirecError(f"{run.root} has no {kind[:-1]} {name!r}; nothing was forgotten")
+
+    with_copies = _holding(run, pc.field("user_id").isin(authors)) if authors else []
+    if learned:
+        remove_derived(run)
+    (run / PENDING).remove()
+    with run.editing() as manifest:
+        manifest["forgotten"] = earlier.union(asked, *map(Tombstones.copies_of, copies)).stored()
+        manifest["forgetting_from"] = sorted({*found, *with_copies, *in_rejects})
+        for name, record in manifest["stages"].items() if learned else ():
+            if (run.model(name) / WEIGHTS).exists() and name not in run.withheld_models():
+                record.update(saw_forgotten=True, kept=keeps_models)
+
+
+def shards_to_forget(run: RunFolder) -> list[str]:
+    return run.manifest().get("forgetting_from", run.shards)
+
+
+def note_departures(run: RunFolder, reviews: pa.Table) -> None:
+    """Keeps digests of the ids of reviews that leave the run: a model may know them, so they can still be forgotten."""
+    digests = _ids_of(reviews).stored()
+    run.shard("departed", fingerprint(digests)).write_table(pa.table({"digest": digests}))
+
+
+def _holding(run: RunFolder, wanted: pc.Expression) -> list[str]:
+    return [shard for shard in run.shards if len(run.shard("reviews", shard).read_table(_IDS).filter(wanted))]
+
+
+def _ids_of(reviews: pa.Table) -> Tombstones:
+    return Tombstones.named(*(reviews[name].drop_null().to_pylist() for name in ("user_id", "review_id")))
+
+
+def _in_rejects(run: RunFolder, shard: str, ids: list[str]) -> Tombstones:
+    raws = run.shard("rejects", shard).read_table(["raw"])["raw"].drop_null().to_pylist()
+    return Tombstones.in_raw(raw for raw in raws if any(one in raw for one in ids))
+
+
+def _departed(run: RunFolder, named: pc.Expression) -> Iterator[Tombstones]:
+    """The ids that are no longer among the reviews, but were. A dataset may also hold those of tips."""
+    for file in (run / "departed").children():
+        yield Tombstones(frozenset(file.read_table()["digest"].to_pylist()))
+    for dataset in (run / "dataset", *(run / "datasets").children()):
+        for file in (file for split in dataset.children() if split.is_folder() for file in split.children()):
+            yield _ids_of(file.read_table(_IDS).filter(named))

@@ -1,46 +1,52 @@
 """A worker's models and tokenizers, each loaded when it is first needed. torch is imported only then."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import Any
 
 from justirec.labelling.plan import Method
 from justirec.nn.model_folder import TOKENIZER, find_model, loading
 from justirec.text.wordpieces import PieceEncoder
 
-if TYPE_CHECKING:
-    from justirec.classifiers.classifier import Classifier
-    from justirec.segmenter.segmenter import Segmenter
+_CLASSES = {
+    "segmenter": ("segmenter.segmenter", "Segmenter"),
+    "opinions": ("opinions.reader", "OpinionReader"),
+    "classifier": ("classifiers.classifier", "Classifier"),
+    "student": ("classifiers.classifier", "Classifier"),
+}
 
 
-def segmenter(method: Method) -> "Segmenter":
-    return _segmenter(method.settings.segmenter, method.models["segmenter"])
+@dataclass(frozen=True)
+class WorkerModels:
+    """The `Models` of a method. `rescorer` is a cascade's second classifier."""
 
+    method: Method
 
-def classifier(method: Method, kind: str) -> "Classifier":
-    """`kind` is "classifier" or "student"."""
-    return _classifier(getattr(method.settings, kind), method.models[kind])
+    segmenter = property(lambda self: self._loaded("segmenter"))
+    reader = property(lambda self: self._loaded("reader"))
+    scorer = property(lambda self: self._loaded("scorer"))
+    rescorer = property(lambda self: self._loaded("rescorer"))
 
+    def pieces(self, model: str) -> PieceEncoder:
+        return _pieces(*self._named(model))
 
-def pieces(method: Method, kind: str) -> PieceEncoder:
-    return _pieces(kind, getattr(method.settings, kind), method.models[kind])
+    def _loaded(self, model: str) -> Any:
+        return _model(*self._named(model))
+
+    def _named(self, model: str) -> tuple[str, str, str]:
+        kind = {"reader": "opinions", "scorer": self.method.first_scorer, "rescorer": "classifier"}.get(model, model)
+        return kind, getattr(self.method.settings, kind), self.method.models[kind]
 
 
 # Ray reuses a task's process, so the fingerprint is part of each key.
-@lru_cache(1)
-def _segmenter(name: str, digest: str) -> "Segmenter":
-    from justirec.segmenter.segmenter import Segmenter
-
-    return Segmenter.load(name)
-
-
-@lru_cache(2)
-def _classifier(name: str, digest: str) -> "Classifier":
-    from justirec.classifiers.classifier import Classifier
-
-    return Classifier.load(name)
+@lru_cache(len(_CLASSES))
+def _model(kind: str, name: str, digest: str) -> Any:
+    module, model_class = _CLASSES[kind]
+    return getattr(import_module(f"justirec.{module}"), model_class).load(name)
 
 
-@lru_cache(3)
+@lru_cache(len(_CLASSES))
 def _pieces(kind: str, name: str, digest: str) -> PieceEncoder:
     with loading(name):
         return PieceEncoder.of((find_model(kind, name) / TOKENIZER).read_bytes())

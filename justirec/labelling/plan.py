@@ -1,22 +1,31 @@
-"""What a labelling would read and use, checked before any Ray starts."""
+"""What a labelling would read and use, checked before any work."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from justirec.aspects.lexicon import read_lexicon
+from justirec.classifiers.cascade import Band
 from justirec.config import LabelSettings
 from justirec.errors import JustirecError
 from justirec.labelling.tombstones import Tombstones
 from justirec.nn.model_folder import find_model, model_fingerprint, stored_threshold
-from justirec.readers import ReviewFile, find_files, read_items
+from justirec.readers import EmptyFile, ReviewFile, find_files, read_items
 from justirec.store import schemas
-from justirec.store.run_folder import RESULTS_VERSION, RunFolder, fingerprint, table_fingerprint
+from justirec.store.fingerprints import fingerprint, table_fingerprint
+from justirec.store.run_folder import LABELS_VERSION, RunFolder
 from justirec.store.storage import Location, portable
+from justirec.store.swap import ASPECTS
 
-_MODELS = ("classifier", "segmenter", "student")
+# The tables that are made of a shard without a model.
+TAGGED = ("justifications", "mentions", "statements")
+_MODELS = ("classifier", "segmenter", "opinions", "student")
+_FIELDS = pa.schema([one.with_type(pa.int64()) if one.name == "time" else one for one in schemas.REVIEWS][:-1])
 
 
 @dataclass(frozen=True)
@@ -28,8 +37,12 @@ class Method:
     # The fingerprint of each model.
     models: dict[str, str]
     forgotten: Tombstones
+    # The fingerprint of the user's lexicon.
+    lexicon: str | None = None
+    # A cascade's band of student scores, once it is calibrated.
+    band: Band | None = None
     # Of the code, whose rules and tokenising stored segments depend on.
-    version: str = RESULTS_VERSION
+    version: str = LABELS_VERSION
 
     @property
     def first_scorer(self) -> str:
@@ -38,42 +51,46 @@ class Method:
 
     def has_scored(self, record: dict[str, Any]) -> bool:
         """Whether the labelling with that record had the same code and models."""
-        return (record.get("version", "0.1.0"), record["models"]) == (self.version, self.models)
+        return (record.get("version"), record["models"]) == (self.version, self.models)
 
-    def notes(self, content: str) -> dict[str, str]:
-        """For each table that models make of a shard, the fingerprint of all that it depends on."""
-        cut_by = fingerprint(self.version, content, self.models["segmenter"])
-        scorers = {"scores": self.first_scorer, "rescores": "classifier"}
-        return {"segments": cut_by} | {table: fingerprint(cut_by, self.models[kind]) for table, kind in scorers.items()}
+    def notes(self, reviews: pa.Table) -> dict[str, str]:
+        """For each table of a shard, the fingerprint of all that it depends on."""
+        content, models = content_note(reviews), self.models
+        read = fingerprint(self.version, content, models["segmenter"], models.get("opinions"))
+        scores, rescores = (fingerprint(read, models[kind]) for kind in (self.first_scorer, "classifier"))
+        fields = table_fingerprint(reviews.drop_columns("text").cast(_FIELDS))
+        tagged = fingerprint(scores, rescores, fields, self.lexicon, self.band, self.threshold)
+        notes = {"reviews": content, "segments": read, "opinions": read, "scores": scores, "rescores": rescores}
+        return notes | dict.fromkeys(TAGGED, tagged)
 
 
 @dataclass(frozen=True)
 class LabelPlan:
     method: Method
-    # None: the reviews that the run holds.
-    files: list[ReviewFile] | None
-    inputs: list[dict[str, Any]]
     items: pa.Table
-    # None: mine one.
     lexicon: pa.Table | None
-    # A cascade's band of student scores. None: calibrate one.
-    band: tuple[float, float] | None = None
+    # The files that the run was last labelled from, and how many additions it has had since.
+    inputs: list[dict[str, Any]]
+    additions: int = 0
+    files: list[ReviewFile] = field(default_factory=list)
+    # Whether the files come on top of the run's reviews, or in place of them.
+    keeps_stored: bool = True
+    # Whether what the run holds was labelled by this very method, and can stay as it is.
+    keeps_labels: bool = False
+    may_remove: bool = False
 
     @classmethod
-    def to_label(cls, patterns: list[str], settings: LabelSettings, run: RunFolder) -> Self:
-        # A run may sit in the folder that it reads.
-        found = [file for file in find_files(patterns) if not str(file).startswith(f"{run.root}/")]
-        extras = find_files([path for path in (settings.items, settings.lexicon) if path])
-        found = [file for file in found if file not in extras] or found
-        if not found:
-            raise JustirecError(f"the input lies inside the run folder {run.root}; choose another --out")
-        files = [ReviewFile(file, settings.columns, settings.encoding) for file in found]
+    def to_label(cls, run: RunFolder, patterns: Sequence[str], settings: LabelSettings, may_remove: bool) -> Self:
+        found = _review_files(run, patterns, settings.items, settings.lexicon)
+        lexicon = read_lexicon(settings.lexicon) if settings.lexicon else None
         return cls(
-            _method(settings, run),
-            files,
+            _method(settings, run, lexicon),
+            _read_items(settings.items, settings.encoding),
+            lexicon,
             [stamp(file) for file in found],
-            read_items(settings.items, encoding=settings.encoding) if settings.items else schemas.ITEMS.empty_table(),
-            read_lexicon(settings.lexicon) if settings.lexicon else None,
+            files=[ReviewFile(file, settings.columns, settings.encoding, settings.rating_scale) for file in found],
+            keeps_stored=False,
+            may_remove=may_remove,
         )
 
     @classmethod
@@ -81,11 +98,18 @@ class LabelPlan:
         """The run's own labelling, less what it has since been told to forget. Needs no input file and no model."""
         record = run.labels()
         settings = LabelSettings(**record["settings"])
-        version = record.get("version", "0.1.0")
-        method = Method(settings, record["settings"]["threshold"], record["models"], Tombstones.of(run), version)
-        lexicon = (run / "aspects.parquet").read_table() if settings.lexicon else None
-        band = tuple(record["cascade"]["band"]) if settings.cascade else None
-        return cls(method, None, record["inputs"], (run / "items").read_table(), lexicon, band)
+        lexicon = (run / ASPECTS).read_table() if settings.lexicon else None
+        method = Method(
+            settings,
+            record["settings"]["threshold"],
+            record["models"],
+            Tombstones.of(run),
+            None if lexicon is None else table_fingerprint(lexicon),
+            tuple(record["cascade"]["band"]) if settings.cascade else None,
+            record.get("version", "0.1.0"),
+        )
+        items = (run / "items").read_table()
+        return cls(method, items, lexicon, record["inputs"], record.get("additions", 0), keeps_labels=True)
 
     @classmethod
     def to_relabel(cls, run: RunFolder, **changes: Any) -> Self:
@@ -95,22 +119,39 @@ class LabelPlan:
         if changes.get("classifier"):
             settings = settings.model_copy(update={"threshold": None, "cascade": False})
         lexicon = read_lexicon(changes["lexicon"]) if changes.get("lexicon") else plan.lexicon
-        return replace(plan, method=_method(settings.but(**changes), run), lexicon=lexicon, band=None)
+        return replace(plan, method=_method(settings.but(**changes), run, lexicon), lexicon=lexicon, keeps_labels=False)
+
+    @classmethod
+    def to_add(cls, run: RunFolder, patterns: Sequence[str], given: LabelSettings) -> Self:
+        """With the run's own models. `given` has the item file, and any change in how files are read."""
+        settings, plan = settings_of(run), cls.to_repeat(run)
+        if not (newer := cls.to_relabel(run)).method.has_scored(run.labels()):
+            plan = newer
+        files = []
+        for location in _review_files(run, patterns, given.items):
+            # A quiet night's export.
+            with suppress(EmptyFile):
+                files.append(_as_before(location, given, settings, run.labels().get("conventions", {})))
+        items = plan.items
+        if given.items:
+            new = _read_items(given.items, given.encoding or settings.encoding).drop_null()
+            items = pa.concat_tables([items.filter(~pc.field("item_id").isin(new["item_id"])), new]).sort_by("item_id")
+        return replace(plan, items=items, files=files, additions=plan.additions + 1)
 
     def reads(self) -> list[Location]:
         """What the workers open, outside the run."""
         models = (getattr(self.method.settings, kind) for kind in self.method.models)
         folders = [Location.of(name) for name in models if name != "fast"]
-        return [*(file.location for file in self.files or ()), *filter(Location.exists, folders)]
+        return [*(file.location for file in self.files), *filter(Location.exists, folders)]
 
     def record(self) -> dict[str, Any]:
         """For the manifest. A run whose `plan` is this one's is up to date."""
-        method = self.method
+        method, forgotten = self.method, self.method.forgotten.stored()
         settings = method.settings.but(threshold=method.threshold).model_dump()
-        record = {"version": method.version, "settings": settings, "inputs": self.inputs, "models": method.models}
-        tables = table_fingerprint(self.items, self.lexicon)
-        forgotten = method.forgotten.stored()
-        return record | {"forgotten": len(forgotten), "plan": fingerprint(record, tables, forgotten)}
+        record: dict[str, Any] = {"version": method.version, "settings": settings, "models": method.models}
+        record |= {"inputs": self.inputs, "additions": self.additions}
+        digest = fingerprint(record, table_fingerprint(self.items, self.lexicon), forgotten)
+        return record | {"forgotten": len(forgotten), "plan": digest}
 
 
 def settings_of(run: RunFolder) -> LabelSettings:
@@ -124,7 +165,41 @@ def settings_of(run: RunFolder) -> LabelSettings:
     return settings
 
 
-def _method(settings: LabelSettings, run: RunFolder) -> Method:
+def stamp(file: Location) -> dict[str, Any]:
+    """Changes whenever the file does. A copying tool can keep the modification time, but not the inode's."""
+    info = file.info()
+    changed = {"changed_ns": Path(file.path).stat().st_ctime_ns} if file.is_local else {}
+    return {"file": str(file), "bytes": info.size, "modified_ns": info.mtime_ns, **changed}
+
+
+def content_note(reviews: pa.Table) -> str:
+    return table_fingerprint(reviews.select(["review_id", "text"]))
+
+
+def _read_items(path: str | None, encoding: str | None) -> pa.Table:
+    return read_items(path, encoding=encoding).sort_by("item_id") if path else schemas.ITEMS.empty_table()
+
+
+def _review_files(run: RunFolder, patterns: Sequence[str], *others: str | None) -> list[Location]:
+    # A run may sit in the folder that it reads, and so may the item file.
+    found = [file for file in find_files(patterns) if not str(file).startswith(f"{run.root}/")]
+    extras = find_files([path for path in others if path])
+    if not found:
+        raise JustirecError(f"the input lies inside the run folder {run.root}" if patterns else "give a review file")
+    return [file for file in found if file not in extras] or found
+
+
+def _as_before(file: Location, given: LabelSettings, before: LabelSettings, conventions: dict[str, Any]) -> ReviewFile:
+    """A night's few rows may not show their rating scale or the order of day and month, which the run has seen."""
+    try:
+        options = given.encoding or before.encoding, given.rating_scale, conventions
+        return ReviewFile(file, before.columns | given.columns, *options)
+    except JustirecError:
+        # Another service's export, which the run's options do not fit.
+        return ReviewFile(file, given.columns, given.encoding, given.rating_scale, conventions)
+
+
+def _method(settings: LabelSettings, run: RunFolder, lexicon: pa.Table | None) -> Method:
     if settings.cascade and settings.classifier == settings.student:
         raise JustirecError("--cascade needs a slower, better model to rescore with; name one with --classifier DIR")
     names = {kind: getattr(settings, kind) for kind in _MODELS if kind != "student" or settings.cascade}
@@ -136,11 +211,5 @@ def _method(settings: LabelSettings, run: RunFolder) -> Method:
         stored_threshold(folders["classifier"]) if settings.threshold is None else settings.threshold,
         {kind: model_fingerprint(folder) for kind, folder in folders.items()},
         Tombstones.of(run),
+        None if lexicon is None else table_fingerprint(lexicon),
     )
-
-
-def stamp(file: Location) -> dict[str, Any]:
-    """Changes whenever the file does. A copying tool can keep the modification time, but not the inode's."""
-    info = file.info()
-    changed = {"changed_ns": Path(file.path).stat().st_ctime_ns} if file.is_local else {}
-    return {"file": str(file), "bytes": info.size, "modified_ns": info.mtime_ns, **changed}

@@ -1,46 +1,58 @@
-"""Taking reviews out of a shard, while keeping what the models made of the others."""
+"""Taking reviews out of a shard."""
+
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pyarrow as pa
 
 from justirec.labelling.draft import Draft
-from justirec.labelling.plan import Method
-from justirec.labelling.reading import content_note
+from justirec.labelling.plan import Method, content_note
 from justirec.store import schemas
+from justirec.store.storage import Location
+from justirec.text.voices import voices
 
 CRASHED = "crashed the models"
+_IDS = ["review_id", "user_id", "item_id"]
 
 
-def remove_forgotten(draft: Draft, method: Method, shard: str) -> None:
-    if not method.forgotten:
-        return
-    rejects = draft.latest("rejects", shard).read_table()
-    if not (scrubbed := method.forgotten.scrubbed(rejects)).equals(rejects):
-        draft.new("rejects", shard).write_table(scrubbed)
-    if (gone := method.forgotten.among(draft.latest("reviews", shard).read_table())).any():
-        _remove(draft, method, shard, gone)
-
-
-def set_aside(draft: Draft, method: Method, shard: str, rows: list[int]) -> None:
-    """Move reviews to `rejects/`. Their line in the input is no longer known, so `raw` has all their fields."""
-    reviews = draft.latest("reviews", shard).read_table()
-    rejects = draft.latest("rejects", shard).read_table().to_pylist()
-    fields = reviews.drop_columns("time").take(rows).to_pylist()
-    new = [{"file": shard, "line": None, "reason": CRASHED, "raw": str(review)} for review in fields]
-    rejects += [reject for reject in new if reject not in rejects]
-    draft.new("rejects", shard).write_table(pa.Table.from_pylist(rejects, schemas.REJECTS))
-    _remove(draft, method, shard, np.isin(np.arange(len(reviews)), rows))
-
-
-def _remove(draft: Draft, method: Method, shard: str, gone: np.ndarray) -> None:
-    file = draft.latest("reviews", shard)
-    reviews, new_row = file.read_table().filter(~gone), np.cumsum(~gone, dtype=np.int32) - 1
-    before, after = method.notes(file.read_note()), method.notes(content_note(reviews))
-    for table in before:
-        if draft.holds(table, shard, before[table]):
-            spans = draft.latest(table, shard).read_table()
-            spans = spans.filter(~gone[spans["row"].to_numpy()])
-            spans = spans.set_column(spans.column_names.index("row"), "row", [new_row[spans["row"].to_numpy()]])
-            draft.new(table, shard).write_table(spans, note=after[table])
-    # Last, so that an interrupted removal is begun again.
+def set_aside(
+    draft: Draft, shard: str, source: Callable[[str, str], Location], reasons: Mapping[int, str | None]
+) -> None:
+    """For a shard that is still to be labelled. A row with a reason goes to `rejects/`, and one with None just goes."""
+    reviews, rejects = (source(table, shard).read_table() for table in ("reviews", "rejects"))
+    listed = {row: reason for row, reason in sorted(reasons.items()) if reason}
+    # Their lines in the input are no longer known. What was replaced is not kept, as its author has taken it back.
+    new = [
+        {"file": shard, "reason": reason, "raw": str(review if reason == CRASHED else {id: review[id] for id in _IDS})}
+        for reason, review in zip(
+            listed.values(), reviews.drop_columns("time").take(np.array([*listed], int)).to_pylist(), strict=True
+        )
+    ]
+    draft.new("rejects", shard).write_table(pa.concat_tables([rejects, pa.Table.from_pylist(new, schemas.REJECTS)]))
+    reviews = reviews.filter(~np.isin(np.arange(len(reviews)), [*reasons]))
     draft.new("reviews", shard).write_table(reviews, note=content_note(reviews))
+
+
+def remove(draft: Draft, method: Method, shard: str, gone: np.ndarray) -> pa.Table:
+    """For a shard that `method` has labelled, whose other reviews keep their labels. Gives the ids of those `gone`."""
+    before = draft.run.shard("reviews", shard).read_table()
+    reviews, removed, new_row = before.filter(~gone), before.filter(gone), np.cumsum(~gone, dtype=np.int32) - 1
+    keys = set(zip(*removed.select(_IDS).to_pydict().values(), voices(removed).to_pylist(), strict=True))
+    for table, note in method.notes(reviews).items() if len(removed) else ():
+        if not (file := draft.run.shard(table, shard)).exists():
+            continue
+        rows = reviews if table == "reviews" else file.read_table()
+        if "row" in rows.column_names:
+            rows = rows.filter(~gone[rows["row"].to_numpy()])
+            rows = rows.set_column(rows.column_names.index("row"), "row", [new_row[rows["row"].to_numpy()]])
+        elif "voice" in rows.column_names:
+            sources = zip(*rows.select([*_IDS, "voice"]).to_pydict().values(), strict=True)
+            rows = rows.filter(np.array([source not in keys for source in sources], bool))
+        draft.new(table, shard).write_table(rows, note)
+    return removed.select(_IDS)
+
+
+def remove_forgotten(draft: Draft, method: Method, shard: str) -> pa.Table:
+    rejects, reviews = (draft.run.shard(table, shard).read_table() for table in ("rejects", "reviews"))
+    draft.new("rejects", shard).write_table(method.forgotten.scrubbed(rejects))
+    return remove(draft, method, shard, method.forgotten.among(reviews))

@@ -1,9 +1,11 @@
-"""Rules on an EDU's form: the paper's two filters (2019, section 2.1), and whether it can be read on its own."""
+"""The rules that keep an EDU from the classifier (2019, section 2.1), and whether it can be read on its own."""
 
 import re
 
 import numpy as np
+import pyarrow as pa
 
+from justirec.labelling.stance import not_praise
 from justirec.text.parse import Parse, Tag
 
 FEWEST_TOKENS, MOST_TOKENS = 4, 26
@@ -12,6 +14,19 @@ FEWEST_TOKENS, MOST_TOKENS = 4, 26
 _PRONOUN = re.compile(r"(i|im|ive|my|mine|myself|us|our|ours|he|him|his|she|her|hers)(['’]\w+)?")
 _DEPENDENT_OPENERS = {"which", "that", "who", "whose", "what", "when", "where", "how", "why", "then", "only", "even"}
 _SUBJECTS = {"it", "it's", "they", "they're", "their", "this", "these", "there", "there's", "everything"}
+
+
+def drop_reasons(parse: Parse, opinions: pa.Table) -> pa.Array:
+    """Per EDU, the first rule that it breaks, or null."""
+    tokens = token_counts(parse)
+    broken = {
+        "too_short": tokens < FEWEST_TOKENS,
+        "too_long": tokens > MOST_TOKENS,
+        "pronoun": has_pronoun(parse),
+        "not_praise": not_praise(parse, opinions),
+    }
+    flags = np.stack(list(broken.values()))
+    return pa.array(list(broken)).take(pa.array(flags.argmax(0), mask=~flags.any(0)))
 
 
 def token_counts(parse: Parse) -> np.ndarray:

@@ -1,6 +1,8 @@
 """Seeded samples of a corpus, for models that need only a part of it."""
 
 import random
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
@@ -8,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from justirec.errors import JustirecError
+from justirec.meaning.dictionary import is_gradable
 from justirec.readers import ReviewFile
 from justirec.store.run_folder import RunFolder
 from justirec.store.storage import Location
@@ -15,6 +18,8 @@ from justirec.text.segments import span_texts
 
 _MOST_RATED_ROWS = 200_000
 _CHARS_A_WORD = 4.6
+# An adjective is looked for in this many times as many words as are kept, and kept in so many sentences.
+_WORDS_SEARCHED, _USES, _PLAIN_USES = 40, 30, 8
 
 
 def sample_edus(runs: Sequence[RunFolder], count: int, seed: int) -> list[str]:
@@ -34,6 +39,31 @@ def sample_texts(files: Sequence[Location], words: int, seed: int) -> list[str]:
         chunks = (chunk.reviews["text"].to_pylist() for chunk in ReviewFile(file).chunks())
         texts += _sample(chunks, words * _CHARS_A_WORD / len(files), chance, len)
     return texts
+
+
+def sample_adjectives(files: Sequence[Location], words: int, seed: int) -> list[str]:
+    """Short sentences, about `words` words of them, in which a rare adjective is met as often as a common one.
+
+    Each is also said plainly of a few things. A random sample would hardly show that "hearty" is praise.
+    """
+    chance, uses, sentences = random.Random(seed), Counter[str](), []
+    reviews = sample_texts(files, _WORDS_SEARCHED * words, seed)
+    for review in chance.sample(reviews, len(reviews)):
+        for sentence in re.split(r"(?<=[.!?])\s+", review):
+            found = re.findall("[a-z]+", sentence.lower())
+            if 3 <= len(found) <= 22 and (rare := {one for one in found if uses[one] < _USES and is_gradable(one)}):
+                uses.update(rare)
+                sentences.append(sentence)
+    contexts: dict[str, list[str]] = defaultdict(list)
+    for one in sentences:
+        if found_plainly := re.match(r"(The [a-z]+(?: [a-z]+)? (?:is|was|are|were)) (.*)", one):
+            for adjective in filter(is_gradable, re.findall("[a-z]+", found_plainly[2])):
+                contexts[adjective].append(found_plainly[1])
+    anything = [opening for some in contexts.values() for opening in some]
+    plain = [
+        f"{chance.choice(contexts[one] or anything)} {one}." for one in uses for _ in range(_PLAIN_USES) if anything
+    ]
+    return plain + _sample([sentences], words * _CHARS_A_WORD, chance, len)
 
 
 def sample_sentences(run: RunFolder, count: int, seed: int) -> list[str]:

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from justirec.store.run_folder import RunFolder, fingerprint
+from justirec.store.fingerprints import fingerprint
+from justirec.store.run_folder import RunFolder
 from justirec.text.voices import letters
 
 _BETWEEN_CELLS = re.compile(r"""["',;|\t\n]""")
@@ -41,8 +42,11 @@ class Tombstones:
     def __bool__(self) -> bool:
         return bool(self.digests)
 
-    def __or__(self, other: Self) -> Self:
-        return type(self)(self.digests | other.digests)
+    def __and__(self, other: Self) -> Self:
+        return type(self)(self.digests & other.digests)
+
+    def union(self, *others: Self) -> Self:
+        return type(self)(self.digests.union(*(other.digests for other in others)))
 
     def stored(self) -> list[str]:
         return sorted(self.digests)

@@ -12,18 +12,24 @@ from justirec.errors import JustirecError
 from justirec.store.storage import Location
 
 _SECONDS_A_BEAT, _BEATS_MISSED = 2, 4
+# Long enough for a writer that is only tidying up.
+_SECONDS_FOR_A_LOCK = 3
+
+
+class Taken(JustirecError):
+    pass
 
 
 @contextmanager
 def sole_writer(folder: Location) -> Iterator[None]:
-    taken = JustirecError(f"another justirec command is writing to {folder}; wait for it to end")
+    taken = Taken(f"another justirec command is writing to {folder}; wait for it to end")
     with (_locked if folder.is_local else _leased)(folder / ".lock", taken):
         yield
 
 
 @contextmanager
 def _locked(file: Location, taken: Exception) -> Iterator[None]:
-    lock = FileLock(file.path, blocking=False)
+    lock = FileLock(file.path, timeout=_SECONDS_FOR_A_LOCK)
     try:
         lock.acquire()
     except Timeout:

@@ -1,39 +1,24 @@
 """The run folder: where each table lives, and the manifest that says which stages are finished."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from justirec.errors import JustirecError
+from justirec.store.blocks import Blocks
+from justirec.store.fingerprints import fingerprint
 from justirec.store.lease import sole_writer
 from justirec.store.storage import Location
+from justirec.store.swap import FORMAT_VERSION, finish_swap
 
-FORMAT_VERSION = 1
-# The last release that changed what a stage computes. Results from before it are not reused.
-RESULTS_VERSION = "0.2.0"
+# The last releases that changed what labelling computes, and what the later stages do. Earlier results are not reused.
+LABELS_VERSION, RESULTS_VERSION = "0.4.0", "0.2.0"
 _MANIFEST = "manifest.json"
-
-
-def fingerprint(*parts: Any) -> str:
-    """A short digest of everything that a result depends on."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def table_fingerprint(*tables: pa.Table | None) -> str:
-    """Of the values alone, however Arrow has laid them out."""
-    digest = hashlib.sha256()
-    for table in filter(None, tables):
-        for first in range(0, len(table), 4096):
-            digest.update(orjson.dumps(table.slice(first, 4096).to_pydict()))
-    return digest.hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -46,8 +31,12 @@ class RunFolder:
         run = cls(Location.of(where))
         if not (run / _MANIFEST).exists():
             problem = "is not a run folder" if run.root.exists() else "does not exist"
-            raise JustirecError(f"{where} {problem}; `justirec run REVIEWS --out {where}` makes one")
+            raise JustirecError(f"{where} {problem}; `justirec label REVIEWS --out {where}` makes one")
         if needs:
+            if "swap" in run.manifest():
+                # Its writer was killed with the new labels whole, or is about to finish.
+                with suppress(JustirecError, OSError), run.writing():
+                    finish_swap(run)
             run.require(needs)
         return run
 
@@ -138,6 +127,12 @@ class RunFolder:
         rows = (row for file in (self / "items").children() for row in file.read_table().filter(wanted).to_pylist())
         return {row["item_id"]: row["title"] for row in rows if row["title"]}
 
+    def lacking_reviews(self, review_ids: Sequence[str]) -> list[str]:
+        missing = set(review_ids)
+        for shard in self.shards if missing else ():
+            missing -= set(self.shard("reviews", shard).read_table(["review_id"])["review_id"].to_pylist())
+        return sorted(missing)
+
     def dataset(self, name: str) -> Location:
         """The stage "dataset:2018" has the folder datasets/2018."""
         return self / name.replace("dataset:", "datasets/")
@@ -146,18 +141,27 @@ class RunFolder:
         return self / "models" / name
 
     def trained_generators(self, current: bool = False) -> list[str]:
-        """One trained on earlier labels can still answer, since answers are checked against today's."""
+        """Those that may be used. One trained on earlier labels may, since answers are checked against today's."""
         stages = self.manifest()["stages"]
-        trained = [name for name in stages if "preset" in stages[name] and self.model(name).exists()]
-        return sorted(name for name in trained if not current or _current(stages, name))
+        trained = [name for name, record in stages.items() if "preset" in record and not _is_withheld(record)]
+        return sorted(name for name in trained if self.model(name).exists() and (not current or _current(stages, name)))
+
+    def withheld_models(self) -> list[str]:
+        """Those that learned from a review since forgotten. Training one again takes it off this list."""
+        return [name for name, record in self.manifest()["stages"].items() if _is_withheld(record)]
 
     def version(self) -> str:
-        """Of all that answers depend on: the labels and the generators."""
+        """Of all that answers depend on: the labels, the generators and what is blocked."""
         stages = self.manifest()["stages"]
         return fingerprint(
             [self.require("label")["fingerprint"]],
             {name: stages[name]["fingerprint"] for name in self.trained_generators()},
+            *(blocks for blocks in vars(Blocks.of(self.root)).values() if blocks),
         )
+
+    def marks(self) -> tuple:
+        """Quicker than `version`, and changes whenever that may have."""
+        return str(self.root), (self / _MANIFEST).read_bytes(), Blocks.of(self.root)
 
     @contextmanager
     def reading(self) -> Iterator[str]:
@@ -170,8 +174,14 @@ class RunFolder:
         return sole_writer(self.root)
 
 
+def _is_withheld(record: dict[str, Any]) -> bool:
+    return record.get("saw_forgotten", False) and not record.get("kept")
+
+
 def _current(stages: dict[str, Any], name: str) -> dict[str, Any] | None:
     record = stages.get(name)
+    if record and _is_withheld(record):
+        return None
     for source, digest in record["built_from"].items() if record else ():
         if (_current(stages, source) or {}).get("fingerprint") != digest:
             return None

@@ -45,10 +45,44 @@ JUSTIFICATIONS = pa.schema(
     ]
 )
 
-# Only `polarity` is evidence about the aspect; `tone` may be a guess from the clause.
+# The span is the aspect's. Either span is null where the text has no words for it.
+_JUDGEMENT = [*_SPAN, ("opinion_start", pa.int32()), ("opinion_end", pa.int32()), ("polarity", pa.int8())]
+OPINIONS = pa.schema([*_IN_SHARD, *_JUDGEMENT, ("confidence", pa.float32())])
+
 MENTIONS = pa.schema(
-    [*_SOURCE, *_SPAN, ("aspect", pa.string()), ("opinion", pa.string()), ("polarity", pa.int8()), ("tone", pa.int8())]
+    [
+        *_SOURCE,
+        *_SPAN,
+        ("aspect", pa.string()),
+        ("opinion", pa.string()),
+        ("polarity", pa.int8()),
+        ("tone", pa.int8()),
+        ("opinion_start", pa.int32()),
+        ("opinion_end", pa.int32()),
+    ]
 )
+
+# A `person` is a user or, for an unsigned review, a text. The core is the part of `text` that the statement needs.
+STATEMENTS = pa.schema(
+    [
+        *_SOURCE,
+        ("person", pa.int64()),
+        *(REVIEWS.field(name) for name in ("rating", "time")),
+        ("kind", pa.string()),
+        ("polarity", pa.int8()),
+        *((name, pa.string()) for name in ("aspect", "subject", "verb", "words", "text")),
+        *((name, pa.int8()) for name in ("number", "role", "link")),
+        *((name, pa.int32()) for name in ("start", "core_start", "core_end")),
+        ("is_sentence", pa.bool_()),
+        ("sentence_words", pa.int32()),
+    ]
+)
+TASTES = pa.schema(
+    map(STATEMENTS.field, ["user_id", "voice", "time", "kind", "polarity", "aspect", "verb", "words", "text"])
+)
+SHARES = pa.schema([("key", pa.string()), ("millionths", pa.int64())])
+# `points` is the JSON of an `ItemPoints`.
+POINTS = pa.schema([("item_id", pa.string()), ("points", pa.large_string()), ("shares", pa.list_(pa.struct(SHARES)))])
 
 EXAMPLES = pa.schema(
     [
@@ -64,14 +98,36 @@ EXAMPLES = pa.schema(
 
 EXPANSIONS = pa.schema([*_SOURCE, ("text", pa.string()), ("summary", pa.string()), ("title", pa.string())])
 
+_SUPPORT = pa.struct([(name, pa.int32()) for name in ("positive", "negative", "aspect_positive", "aspect_negative")])
+_EVIDENCE = pa.list_(
+    pa.struct([*_SPAN, *((name, pa.string()) for name in ("text", "review_id", "time")), ("rating", pa.float64())])
+)
+_SAID = [("text", pa.string()), ("aspect", pa.string()), ("support", _SUPPORT), ("evidence", _EVIDENCE)]
+_POINTS = pa.list_(pa.struct([*_SAID, ("years", pa.list_(pa.list_(pa.int32())))]))
+
 # `row` is the pair's place in its file.
 ANSWERS = pa.schema(
     [
         ("row", pa.int64()),
         *((name, pa.string()) for name in ("user_id", "item_id", "text", "kind", "aspect", "model")),
-        ("support", pa.struct([("positive", pa.int32()), ("negative", pa.int32())])),
-        ("evidence", pa.list_(pa.struct([*_SPAN, ("text", pa.string()), ("review_id", pa.string())]))),
+        ("support", _SUPPORT),
+        ("evidence", _EVIDENCE),
         ("reason", pa.string()),
         ("checked", pa.bool_()),
+        ("because", pa.string()),
+        ("alternatives", _POINTS),
+        ("code", pa.string()),
+        ("known_user", pa.bool_()),
+        ("version", pa.string()),
+    ]
+)
+
+HIGHLIGHTS = pa.schema(
+    [
+        ("item_id", pa.string()),
+        ("pros", _POINTS),
+        ("cons", _POINTS),
+        ("reviewers", pa.int32()),
+        ("version", pa.string()),
     ]
 )

@@ -1,22 +1,27 @@
 """The batch stages as the commands chain them. A stage that is up to date is skipped, and Ray starts only if needed."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Self
+from contextlib import ExitStack, suppress
+from typing import Any, Self
 
-from justirec.cli.options import Compute, Training
-from justirec.config import DatasetSettings, Device, Preset, Workers
+from justirec.config import Compute, DatasetSettings, Device, Preset, Workers
 from justirec.errors import JustirecError
 from justirec.generators.names import EXPANSIONS, JUSTIFICATIONS, TIPS, kind_of, with_variants
-from justirec.labelling.draft import abandon, finish_swap, is_whole
+from justirec.generators.requirements import refuse_unusable
+from justirec.labelling.migration import migrate, needs_migration
+from justirec.labelling.plan import LabelPlan, stamp
+from justirec.labelling.sequence import label
 from justirec.nn.model_folder import CONFIG, VOCABULARY, base_folders, portable_base, unfinished
 from justirec.progress import console
-from justirec.store.run_folder import RESULTS_VERSION, RunFolder, fingerprint
+from justirec.readers import ReviewFile, find_files
+from justirec.report.writing import write_report
+from justirec.results import Changes
+from justirec.store.fingerprints import fingerprint
+from justirec.store.lease import Taken
+from justirec.store.run_folder import RESULTS_VERSION, RunFolder
 from justirec.store.storage import Location
+from justirec.store.swap import PENDING, finish_swap, is_whole
 from justirec.workflow.session import Session
-
-if TYPE_CHECKING:
-    from justirec.labelling.plan import LabelPlan
-    from justirec.labelling.tagging import Outcome
 
 # A generator's batches are small, and more workers than this would spend their time on exchanging gradients.
 _MOST_TRAINERS = 8
@@ -33,21 +38,19 @@ class Stages(Session):
         self._train_device: Device | None = None
         self._will_train = False
 
-    @classmethod
-    def of(cls, run: str, compute: Compute) -> Self:
-        return cls(RunFolder.open(run, needs=None), compute)
-
     def __enter__(self) -> Self:
-        self.enter_context(self.run.writing())
-        finish_swap(self.run)
+        with ExitStack() as on_error:
+            on_error.push(self)
+            self.enter_context(self.run.writing())
+            finish_swap(self.run)
+            self.finish_forgetting()
+            on_error.pop_all()
         return self
 
-    def to_train(self, base: str | None, tips: Sequence[str] | None, device: Device | None = None) -> None:
+    def to_train(self, base: str | None, tips: Sequence[str], device: Device | None = None) -> None:
         """Said first, so that a training that cannot be done is refused before the stages ahead of it."""
-        from justirec.readers import find_files
-
-        self._base, self._tips = base and portable_base(base), find_files(tips or [])
-        self._train_device, self._will_train = device, True
+        self._base, self._tips = base and portable_base(base), find_files(tips)
+        self._train_device, self._will_train, self.wants_ray = device, True, True
         self.reads += [*self._tips, *base_folders(base)]
 
     def pool(self) -> Workers:
@@ -55,23 +58,32 @@ class Stages(Session):
             self._generator_trainers()
         return super().pool()
 
-    def label(self, plan: "LabelPlan") -> "Outcome | None":
-        """None if there was nothing to do."""
-        if (self.run.stage("label") or {}).get("plan") == plan.record()["plan"] and is_whole(self.run):
-            abandon(self.run)
+    def label(self, plan: LabelPlan) -> Changes:
+        record = self.run.stage("label")
+        if record and record.get("plan") == plan.record()["plan"] and is_whole(self.run):
+            (self.run / PENDING).remove()
             console.print("label: up to date")
-            return None
+            if not (self.run / "report.html").exists():
+                write_report(self.run)
+            return Changes(unchanged=record["counts"]["reviews"], counts=record["counts"])
+        for file in plan.files:
+            for notice in file.notices:
+                console.print(f"{file.location.name}: {notice}")
         self.reads += plan.reads()
-        workers = self.pool()
-        from justirec.pipelines.label import label
+        return self._labelled(plan)
 
-        return label(plan, self.run, workers)
+    def _labelled(self, plan: LabelPlan) -> Changes:
+        changes = label(plan, self.run, self)
+        write_report(self.run)
+        return changes
+
+    def finish_forgetting(self) -> Changes:
+        """Takes out the reviews that the manifest says are forgotten, if a labelling has not yet done so."""
+        if not self.run.is_forgetting():
+            return Changes(counts=(self.run.stage("label") or {}).get("counts", {}))
+        return self._labelled(LabelPlan.to_repeat(self.run))
 
     def dataset(self, seed: int, name: str = JUSTIFICATIONS) -> None:
-        from justirec.generators.requirements import refuse_unusable
-        from justirec.labelling.plan import stamp
-        from justirec.readers import ReviewFile
-
         shared = name not in (JUSTIFICATIONS, EXPANSIONS) and self.run.stage(JUSTIFICATIONS)
         source, settings = JUSTIFICATIONS if shared else "label", DatasetSettings(seed=seed)
         files, built_from = self._tips if name == TIPS else [], self.run.require(source)["fingerprint"]
@@ -84,7 +96,7 @@ class Stages(Session):
 
             build_dataset(self.run, name, source, settings, readers, digest, workers)
 
-    def abae(self, aspects: int | None = None, **changes: Any) -> None:
+    def abae(self, aspects: int | None, changes: dict[str, Any]) -> dict[str, float]:
         asked = _given(changes)
         digest = fingerprint(self.run.require("label")["fingerprint"], aspects, asked)
         if self._needs("abae", digest, self.run.model("abae") / CONFIG):
@@ -93,22 +105,23 @@ class Stages(Session):
 
             train_abae(self.run, aspects, asked, workers, digest)
             self.run.finish("abae", digest, "label")
+        return {}
 
-    def train(self, name: str, preset: Preset | None, training: Training) -> None:
-        """What only some generators need is built first, if it is missing."""
+    def train(self, name: str, preset: Preset | None, changes: dict[str, Any]) -> dict[str, float]:
+        """What only some generators need is built first, if it is missing. `changes` are to the schedule."""
         name = kind_of(name).weights_of or name
-        kind, run, asked = kind_of(name), self.run, _given(vars(training))
+        kind, run, asked = kind_of(name), self.run, _given(changes)
         if kind.dataset != JUSTIFICATIONS:
             # Not the training's seed: models of several seeds are compared on one split.
             earlier = run.stage(kind.dataset) or run.stage(JUSTIFICATIONS)
             self.dataset(earlier["settings"]["seed"] if earlier else 0, kind.dataset)
-        if kind.changes.get("aspects") and not run.stage("abae"):
-            self.abae(seed=training.seed, epochs=training.epochs)
-        sources = [kind.dataset, *(["abae"] if kind.changes.get("aspects") else [])]
-        base = self._base if name == "acmlm" else None
+        if kind.needs_abae and not run.stage("abae"):
+            self.abae(None, {name: asked.get(name) for name in ("seed", "epochs")})
+        sources = [kind.dataset, *(["abae"] if kind.needs_abae else [])]
+        base = self._base if kind.takes_base else None
         digest = fingerprint(name, [run.require(source)["fingerprint"] for source in sources], preset, asked, base)
         if not self._needs(name, digest, run.model(name) / CONFIG):
-            return
+            return run.require(name).get("dev", {})
         if kind.learns:
             trainers = self._generator_trainers()
             preset = preset or self._default_preset(name, trainers)
@@ -117,8 +130,9 @@ class Stages(Session):
             (run.model(name) / CONFIG).write_json({"generator": name})
             dev = {}
         run.finish(name, digest, *sources, preset=preset, dev=dev)
+        return dev
 
-    def evaluate(self) -> None:
+    def evaluate(self) -> dict[str, Any]:
         self.run.require("label")
         trained = self.run.trained_generators(current=True)
         if not trained:
@@ -135,6 +149,8 @@ class Stages(Session):
             self.run.begin("evaluate")
             evaluate(self.run, with_variants(trained), workers)
             self.run.finish("evaluate", digest, *sources)
+            write_report(self.run)
+        return (self.run / "metrics.json").read_json()
 
     def _generator_trainers(self) -> Workers:
         return self.trainers(_MOST_TRAINERS, self._train_device)
@@ -167,6 +183,13 @@ class Stages(Session):
             console.print(f"{stage}: up to date")
         self._settled.add(stage)
         return not current
+
+
+def ready_to_answer(run: RunFolder, compute: Compute) -> None:
+    """Gives a run of an earlier release its points once, where each of many readers would otherwise try to."""
+    if needs_migration(run):
+        with suppress(Taken, OSError), Stages(run, compute) as stages:
+            migrate(run, stages)
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:

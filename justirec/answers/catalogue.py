@@ -1,0 +1,121 @@
+"""One version of a run, read by key. It holds the background and a bounded cache: nothing that grows with the run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from tempfile import TemporaryDirectory
+
+import pyarrow as pa
+
+from justirec.answers.matching import holds_phrase
+from justirec.answers.tastes import Taste, taste_of
+from justirec.generators.names import with_variants
+from justirec.labelling.indexing import bucket_of
+from justirec.labelling.migration import migrate, needs_migration, write_points
+from justirec.labelling.passes import InPlace
+from justirec.points.point import ItemPoints, Point
+from justirec.points.ranking import Rated, rated
+from justirec.store import schemas
+from justirec.store.blocks import Blocks
+from justirec.store.keyed import KeyedFile, bucket_name
+from justirec.store.lease import Taken
+from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
+from justirec.text.inflection import aspect_name
+
+_ITEMS_CACHED, _USERS_CACHED, _FOOTERS_CACHED = 512, 2048, 512
+# Praise of the item by its own name says nothing of it.
+_OWN_NAME, _WORDS_OF_A_NAME = 0.3, 3
+
+
+@dataclass(frozen=True)
+class Item:
+    stored: ItemPoints
+    # The best first, and none that is blocked.
+    pros: list[Rated]
+    cons: list[Rated]
+
+
+class Catalogue:
+    def __init__(self, run: RunFolder) -> None:
+        self.run = run
+        self._folder, self._buckets = self._with_points()
+        with run.reading() as self.version:
+            self.generators, self._blocks = with_variants(run.trained_generators()), Blocks.of(run.root)
+            self._buckets = run.labels().get("buckets", self._buckets)
+            shares = self._folder.shard("background", "background").read_table().to_pydict()
+        self.background = {key: share / 1_000_000 for key, share in zip(*shares.values(), strict=True)}
+        self.item, self.taste = lru_cache(_ITEMS_CACHED)(self._item), lru_cache(_USERS_CACHED)(self._taste)
+        self._file = lru_cache(_FOOTERS_CACHED)(lambda folder, table, name, key: KeyedFile(folder(table, name), key))
+
+    def title(self, item_id: str) -> str | None:
+        titles = self._file(self._in_run, "items", "items", "item_id").rows(item_id)["title"]
+        return titles[0].as_py() if len(titles) else None
+
+    def item_ids(self) -> Iterator[str]:
+        for file in (self._folder / "points").children():
+            yield from file.read_table(["item_id"])["item_id"].to_pylist()
+
+    def statements_by(self, user_id: str | None) -> pa.Table:
+        return schemas.TASTES.empty_table() if user_id is None else self._rows("tastes", "user_id", user_id)
+
+    def _taste(self, user_id: str | None) -> Taste:
+        return taste_of(self.statements_by(user_id), self.background)
+
+    def _item(self, item_id: str) -> Item | None:
+        if not len(rows := self._rows("points", "item_id", item_id)):
+            return None
+        stored, title = ItemPoints.from_json(rows["points"][0].as_py()), aspect_name(self.title(item_id) or "")
+        name = "".join(title.split()[:_WORDS_OF_A_NAME])
+
+        def rate(point: Point) -> Rated:
+            found = rated(point, stored, self.background)
+            is_own_name = not point.is_of_the_item and len(point.aspect) > 3 and point.aspect.replace(" ", "") in name
+            return (
+                found._replace(merit=found.merit * _OWN_NAME, shared=1)
+                if is_own_name and not point.qualities
+                else found
+            )
+
+        shown = map(rate, filter(None, map(self._unblocked, stored.points)))
+        ranked = sorted(shown, key=lambda one: (-one.merit, one.point.text))
+        return Item(stored, *([one for one in ranked if one.point.polarity == sign] for sign in (1, -1)))
+
+    def _unblocked(self, point: Point) -> Point | None:
+        blocks = self._blocks
+        if not blocks.phrases and not blocks.reviews:
+            return point
+        kept = [cited for cited in point.evidence if not blocks.has_review(cited["review_id"])]
+        people, kept = (
+            point.people - len(point.evidence) + len(kept),
+            [one for one in kept if not self.is_blocked(one["text"])],
+        )
+        return replace(point, evidence=kept, people=people) if kept and not self.is_blocked(point.text) else None
+
+    def is_blocked(self, text: str) -> bool:
+        return any(holds_phrase(text, phrase) for phrase in self._blocks.phrases)
+
+    def _rows(self, table: str, key: str, value: str) -> pa.Table:
+        return self._file(self._in_index, table, bucket_name(bucket_of(value, self._buckets)), key).rows(value)
+
+    def _in_run(self, table: str, name: str) -> Location:
+        return self.run.shard(table, name)
+
+    def _in_index(self, table: str, name: str) -> Location:
+        return self._folder.shard(table, name)
+
+    def _with_points(self) -> tuple[RunFolder, int]:
+        """Where the points are, and their buckets. A run of an earlier release gets them here."""
+        self.run.require("label")
+        for _ in range(2):
+            try:
+                if needs_migration(self.run):
+                    with self.run.writing():
+                        migrate(self.run, InPlace())
+                return self.run, self.run.labels()["buckets"]
+            except (Taken, OSError):
+                continue
+        # It is read-only, or has a writer, so this process keeps the points for itself.
+        self._scratch = TemporaryDirectory(prefix="justirec-")
+        folder = RunFolder(Location.of(self._scratch.name))
+        return folder, write_points(self.run, folder, InPlace())

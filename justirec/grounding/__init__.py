@@ -1,1 +1,0 @@
-"""Keeping answers to what an item's reviews support."""

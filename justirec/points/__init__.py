@@ -1,0 +1,1 @@
+"""What an item's reviewers say: their opinions grouped by meaning, counted, written as sentences and ranked."""

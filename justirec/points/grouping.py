@@ -1,0 +1,183 @@
+"""An item's statements to its points: by aspect, then by what they say of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+
+from justirec.aspects.synonyms import sense_of
+from justirec.meaning.fitness import unfit
+from justirec.points import wording, writing
+from justirec.points.citing import evidence_for, quote_among, side_by_side
+from justirec.points.linking import Link
+from justirec.points.point import ItemPoints, Point
+from justirec.points.qualities import Quality, are_opposed, is_bland, paired, qualities_of
+from justirec.points.statements import Kind
+from justirec.points.subjects import Role
+from justirec.points.votes import Electorate, Statement, by_year, count, distinct
+from justirec.points.writing import Subject
+from justirec.text.voices import stable_hash
+
+_MOST_ASPECTS, _QUALITIES_AN_ASPECT, _PARAPHRASES, _REFERENCES = 120, 4, 30, 30
+_MOST_POINTS = {1: 160, -1: 40}
+# With this many reviewers, what only one of them says is kept only if little else is said.
+_CROWD, _ENOUGH_POINTS = 60, 12
+# Praise must outweigh those who say the opposite by this much.
+_MAJORITY = 1.5
+# The item's noun is used by this share of the reviewers who use any.
+_AGREED = 0.35
+
+
+def points_of(statements: Sequence[Statement]) -> ItemPoints:
+    """The result does not depend on the order of the statements."""
+    by_kind = defaultdict(list)
+    for one in sorted(statements, key=_place):
+        by_kind[one.kind].append(one)
+    voters, (noun, called) = Electorate(by_kind[Kind.REVIEW]), _own_noun(by_kind[Kind.REVIEW])
+    by_aspect = defaultdict(list)
+    for one in by_kind[Kind.OPINION]:
+        if one.aspect or noun not in wording.VENUES or is_bland(one):
+            by_aspect[sense_of(noun if _is_the_item(one, noun) else one.aspect)].append(one)
+
+    item = ItemPoints(voters.size, noun)
+    for sense in sorted(by_aspect, key=lambda sense: (-len(by_aspect[sense]), sense))[:_MOST_ASPECTS]:
+        said = voters.standing(by_aspect[sense])
+        names = Counter(one.aspect for one in said if not _is_the_item(one, noun))
+        aspect = noun if sense == sense_of(noun) else min(names, key=lambda name: (-names[name], name), default="")
+        if not said:
+            continue
+        item.aspects[aspect] = [count(one for one in said if one.polarity == sign) for sign in (1, -1)]
+        if voters.size >= _CROWD and max(item.aspects[aspect]) < 2 and len(item.points) >= _ENOUGH_POINTS:
+            continue
+        named = called if aspect == noun else [one for one in said if one.aspect == aspect]
+        if subject := writing.subject_for(named, noun):
+            item.points += _Aspect(aspect, subject, aspect == noun, said, voters, by_aspect).points()
+    item.points = [point for sign in (1, -1) for point in _leading(item.points, sign, voters.size)]
+    item.references = sorted({one.text for one in by_kind[Kind.JUSTIFICATION]}, key=stable_hash)[:_REFERENCES]
+    return item
+
+
+def _place(one: Statement) -> tuple:
+    return one.time, one.review_id, one.voice, one.start or 0, one.core_end or 0, one.words or ""
+
+
+def _own_noun(reviews: list[Statement]) -> tuple[str, list[Statement]]:
+    """What reviewers call the item, if they agree; and the reviews that do."""
+    nouns = Counter(one.aspect for one in distinct(reviews) if one.aspect)
+    noun = min(nouns, key=lambda name: (-nouns[name], name), default="")
+    called = [one for one in reviews if one.aspect == noun]
+    is_agreed = nouns[noun] >= max(2, _AGREED * nouns.total()) and writing.subject_for(called)
+    return (noun, called) if is_agreed else ("", [])
+
+
+def _is_the_item(one: Statement, noun: str) -> bool:
+    """Also under its maker's name: "the Acme tablet"."""
+    return one.aspect in ("", noun) or (bool(noun) and one.aspect.endswith(f" {noun}") and one.subject[0].isupper())
+
+
+def _leading(points: list[Point], polarity: int, reviewers: int) -> list[Point]:
+    ranked = sorted((one for one in points if one.polarity == polarity), key=lambda one: (-one.weight, one.text))
+    kept = [one for place, one in enumerate(ranked) if one.people > 1 or reviewers < _CROWD or place < _ENOUGH_POINTS]
+    return kept[: _MOST_POINTS[polarity]]
+
+
+@dataclass
+class _Aspect:
+    name: str
+    subject: Subject
+    is_the_item: bool
+    said: list[Statement]
+    voters: Electorate
+    # The senses of all of the item's aspects.
+    senses: Container[str]
+
+    def points(self) -> Iterator[Point]:
+        voters, sides = self.voters, {sign: [one for one in self.said if one.polarity == sign] for sign in (1, -1)}
+        qualities = {sign: qualities_of(side) for sign, side in sides.items()}
+        damned = voters.weight(one for one in sides[-1] if one.words and is_bland(one))
+        is_mostly_blamed = voters.weight(sides[1]) <= max(damned, voters.weight(sides[-1]) / 2)
+        for sign in (-1,) if is_mostly_blamed else (1, -1):
+            for named, supporters in self._candidates(sides[sign], qualities[sign], sign):
+                against = _contradicting(named, qualities[-sign], sign) if named else sides[-sign]
+                if sign > 0 and not named:
+                    against = list(filter(is_bland, against))
+                weight, counterweight = voters.weight(supporters), voters.weight(against)
+                if sign > 0 and (weight <= _MAJORITY * counterweight or voters.is_overtaken(supporters, self.said)):
+                    continue
+                # Most things have a few critics. That alone makes no weak point.
+                if sign < 0 and not named and _MAJORITY * weight < counterweight:
+                    continue
+                if point := self._written(named, supporters, sign):
+                    point.people, point.opponents, point.years = count(supporters), count(against), by_year(supporters)
+                    point.weight, point.counterweight = round(weight, 3), round(counterweight, 3)
+                    yield point
+
+    def _candidates(
+        self, side: list[Statement], qualities: list[Quality], sign: int
+    ) -> Iterator[tuple[list[Quality], list[Statement]]]:
+        """What a sentence could name, and who would be behind it. With nothing named, it says "good" or "bad"."""
+        # "It is disappointing" is no con.
+        # "Crisp" does not say "delicious", though any complaint makes a weak point.
+        bland = [one for one in side if is_bland(one)]
+        plainly = [one for one in bland if one.link != Link.LOOSE]
+        if judging := plainly or bland if sign > 0 else side * (not self.is_the_item):
+            yield [], judging
+        sayable = [
+            one
+            for one in qualities
+            if (len(one.statements) > 1 or len(side) < _CROWD / 2)
+            and one.is_sayable(sense_of(f"{one.words} {self.name}") in self.senses)
+        ]
+        yield from (([one], one.statements) for one in sayable[:_QUALITIES_AN_ASPECT])
+        yield from paired(sayable[: _QUALITIES_AN_ASPECT + 2])
+
+    def _written(self, named: list[Quality], supporters: list[Statement], sign: int) -> Point | None:
+        """None if it is unfit, or has no evidence that says it plainly and can be shown."""
+        plain = [one for one in supporters if one.link != Link.LOOSE]
+        predicates = [one.predicate for one in named] or [writing.verdict(plain, sign)]
+        # "Very light" is evidence that it is light, and only "a light tablet" that the tablet is.
+        is_named = not self.is_the_item or any(one.subject for one in plain)
+        subject = self.subject if is_named else writing.ITSELF
+        # "The parking lot is huge" is not said of the parking.
+        if not self.is_the_item and plain and all(one.aspect != self.name for one in plain):
+            subject = writing.subject_for(plain) or subject
+        if sign > 0:
+            predicates = [(verb, wording.PRINTED_AS.get(words, words)) for verb, words in predicates]
+        text, wordings = writing.sentence(subject, predicates), [words or verb for verb, words in predicates]
+        if unfit(text):
+            return None
+        if sign < 0 and not named and count(supporters) > 1:
+            plain = plain or supporters
+        evidence = evidence_for(side_by_side(plain) if len(named) > 1 else plain, [*wordings, subject.words.lower()])
+        # The last resort is a reviewer's own sentence, and then several people's praise that has no adjective.
+        quote = None if named or evidence or sign < 0 else quote_among(supporters)
+        is_last_resort = not evidence
+        if is_last_resort and not quote and not named and count(supporters) > 1:
+            evidence = evidence_for([one for one in supporters if not one.words], [subject.words.lower()])
+        if not evidence and not quote:
+            return None
+        paraphrases = Counter(f"{one.verb} {one.words}".strip() for one in supporters)
+        return Point(
+            quote["text"] if quote else text,
+            sign,
+            self.name,
+            [one.words for one in named],
+            [words for words, _ in paraphrases.most_common(_PARAPHRASES)],
+            [quote] if quote else evidence,
+            bool(quote),
+            self.is_the_item,
+            round(self._substance(named) * (0.1 if is_last_resort else 0.7 if wordings == ["good"] else 1), 3),
+        )
+
+    def _substance(self, named: list[Quality]) -> float:
+        """How much a sentence tells a shopper, whoever says it."""
+        told = sum(one.substance for one in named)
+        is_commonplace = self.is_the_item or self.name in wording.COMMONPLACE
+        # A dish's name is news by itself, and a longer name is more.
+        of_subject = 0.03 if is_commonplace else 0.65 if " " in self.name or self.subject.role == Role.KIND else 0.35
+        value = min(1.0, of_subject + (0.7 if is_commonplace else 0.45) * told**0.6)
+        return value * (0.15 if self.subject.role == Role.NAME else 1)
+
+
+def _contradicting(named: list[Quality], others: list[Quality], sign: int) -> list[Statement]:
+    opposed = (other for other in others if any(are_opposed(*(own.words, other.words)[::sign]) for own in named))
+    return [one for other in opposed for one in other.statements]

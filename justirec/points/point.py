@@ -1,0 +1,56 @@
+"""A point, and all that a run stores of one item."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import orjson
+
+Cited = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Point:
+    """One thing that an item's reviewers say."""
+
+    text: str
+    polarity: int
+    # As an `aspect_name`; empty for the item itself, where reviews have no noun for it.
+    aspect: str
+    # What it says of the aspect, each as reviewers most often put it; none if it says only "good" or "bad".
+    qualities: list[str]
+    # Every wording that counts towards it.
+    paraphrases: list[str]
+    # The fields of `Evidence`.
+    evidence: list[Cited]
+    is_quote: bool = False
+    # Whether its aspect is the item as a whole.
+    is_of_the_item: bool = False
+    # How well it would read as a reason, from 0 to 1, whoever says it.
+    substance: float = 1
+    # The people who say it, and those who say the opposite; and each of the two with recent ones weighing more.
+    people: int = 0
+    opponents: int = 0
+    weight: float = 0
+    counterweight: float = 0
+    # Each year, and the people whose latest word on it is from that year.
+    years: list[list[int]] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class ItemPoints:
+    reviewers: int = 0
+    # The aspect that stands for the item as a whole, such as "pedal".
+    noun: str = ""
+    points: list[Point] = field(default_factory=list)
+    # The people who praise each aspect, and those who complain of it.
+    aspects: dict[str, list[int]] = field(default_factory=dict)
+    # Some of its justifications, for the generators.
+    references: list[str] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, stored: str) -> Self:
+        fields = orjson.loads(stored)
+        return cls(**fields | {"points": [Point(**point) for point in fields["points"]]})
+
+    def to_json(self) -> str:
+        return orjson.dumps(self).decode()

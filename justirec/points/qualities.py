@@ -1,0 +1,129 @@
+"""What is said of one aspect beyond "good" or "bad", grouped by meaning."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from justirec.meaning.dictionary import is_gradable
+from justirec.meaning.vectors import SAME, embed, opposes
+from justirec.points import wording
+from justirec.points.linking import Link
+from justirec.points.votes import Statement, count
+from justirec.points.writing import Predicate, is_well_spelled
+
+_MOST_WORDINGS, _LONGEST_PAIR = 40, 7
+# Two qualities share a sentence if this share of those who name the first name the second too.
+_TOGETHER = 0.12
+# An adjective that this many put before the noun, and few after it, is part of its name: "soft shell crab".
+_PART_OF_A_NAME = 4
+_VERDICTS = wording.BLAND_PRAISE | wording.BLAND_BLAME
+_DENIALS = ("not", "never")
+
+
+@dataclass
+class Quality:
+    """Statements that say one thing of one aspect."""
+
+    predicate: Predicate
+    statements: list[Statement] = field(default_factory=list)
+
+    @property
+    def words(self) -> str:
+        return " ".join(filter(None, self.predicate))
+
+    @property
+    def substance(self) -> float:
+        """1 for a description. "Works great" says less, and "great for the price" little."""
+        verb, words = self.predicate
+        if words in _VERDICTS or words in wording.AS_ADVERB.values():
+            return 0.15 if verb in ("work", "perform", "run", "play") else 0.4
+        if words == "easy":
+            return 0.05
+        return 0.3 if words.endswith((" price", " money")) or words in wording.VAGUE else 1
+
+    def is_sayable(self, is_in_a_name: bool) -> bool:
+        """Whether "X is so" would be English, by how its reviewers put it. The "drunken noodles" are not drunken."""
+        after, before = (
+            count(one for one in self.statements if one.link == link) for link in (Link.AFTER, Link.BEFORE)
+        )
+        verb, words = self.predicate
+        head = words.removeprefix("not ").removeprefix("too ").partition(" ")[0]
+        if (is_in_a_name or (head in wording.CLASSING and before >= _PART_OF_A_NAME)) and before > 2 * after:
+            return False
+        if verb or words in wording.SET_PHRASES or head in wording.MANNERS or is_gradable(head) or head in _VERDICTS:
+            return after + before > 0
+        return after > 1
+
+
+def is_bland(one: Statement) -> bool:
+    return not one.verb and (not one.words or one.words in _VERDICTS or one.words in wording.FAINT)
+
+
+def qualities_of(side: list[Statement]) -> list[Quality]:
+    """The most said first. Each wording joins the first that means the same."""
+    by_wording: dict[Predicate, list[Statement]] = defaultdict(list)
+    for one in side:
+        if not is_bland(one):
+            by_wording[one.verb, one.words].append(one)
+    found: list[Quality] = []
+    for predicate in sorted(by_wording, key=lambda one: (-len(by_wording[one]), len(one[1]), one))[:_MOST_WORDINGS]:
+        own = Quality(predicate)
+        same = next((one for one in found if means_the_same(one.words, own.words)), None)
+        if same is None and is_well_spelled(predicate):
+            found.append(same := own)
+        if same:
+            same.statements += by_wording[predicate]
+    return sorted(found, key=lambda one: -len(one.statements))
+
+
+def paired(qualities: list[Quality]) -> Iterator[tuple[list[Quality], list[Statement]]]:
+    """ "Thin and crisp", for the two that most people name together. Only those people count for it."""
+    people = [{one.person for one in quality.statements} for quality in qualities]
+    pairs = [(a, b) for b in range(len(qualities)) for a in range(b) if _can_be_joined(qualities[a], qualities[b])]
+    a, b = max(pairs, key=lambda pair: len(people[pair[0]] & people[pair[1]]), default=(0, 0))
+    both = people[a] & people[b] if a != b else set()
+    if both and len(both) >= _TOGETHER * len(people[a]):
+        supporters = [one for place in (a, b) for one in qualities[place].statements if one.person in both]
+        first = min(supporters, key=lambda one: (one.review_id, one.start + one.core_end))
+
+        def place(one: Quality) -> tuple:
+            """As a reviewer has them, with the longer last: "light and easy to carry"."""
+            return bool(one.predicate[0]), one.words.count(" "), first not in one.statements
+
+        yield sorted((qualities[a], qualities[b]), key=place), supporters
+
+
+def _can_be_joined(first: Quality, second: Quality) -> bool:
+    words = first.words.split() + second.words.split()
+    return len(set(words)) == len(words) <= _LONGEST_PAIR and not set(_DENIALS) & set(words)
+
+
+@lru_cache(1 << 16)
+def _vector(words: str) -> np.ndarray:
+    return embed([words])[0]
+
+
+@lru_cache(1 << 17)
+def means_the_same(first: str, second: str) -> bool:
+    """Two qualities. A denial, and each end of a phrase, carry too much to be outvoted by the rest."""
+
+    def alike(one: str, other: str) -> bool:
+        return one == other or {one, other} <= wording.BLAND_PRAISE or bool(_vector(one) @ _vector(other) >= SAME)
+
+    shorter, longer = sorted((first.removeprefix("have ").split(), second.removeprefix("have ").split()), key=len)
+    if len(shorter) == 1 and len(longer) == 2 and longer[0] == "no":
+        # "No noise" is "quiet".
+        return alike(shorter[0], " ".join(longer))
+    if (shorter[0] in _DENIALS) != (longer[0] in _DENIALS) or (len(shorter) > 1) != (len(longer) > 1):
+        return False
+    return alike(shorter[0], longer[0]) and alike(shorter[-1], longer[-1])
+
+
+@lru_cache(1 << 17)
+def are_opposed(praise: str, complaint: str) -> bool:
+    """ "Not fresh" and "too sweet" contradict their own adjective too."""
+    own, other = (one.removeprefix("not ").removeprefix("never ").removeprefix("too ") for one in (praise, complaint))
+    return means_the_same(own, other) or opposes(praise, complaint)

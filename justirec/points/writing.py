@@ -1,0 +1,141 @@
+"""The writer: a point as one sentence in the present tense, in words that its reviewers used."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from justirec.meaning.dictionary import capitalised, is_word
+from justirec.points import wording
+from justirec.points.subjects import Role
+from justirec.points.votes import Statement
+from justirec.text.inflection import singular
+
+# A word that no dictionary has is no slip if this many people spell it so.
+_FEWEST_TO_SPELL = 3
+# A subject is a name if it is written as one in this share of its uses. People often give a dish capitals.
+_A_NAME, _A_DISHS_NAME = 0.3, 0.7
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_PLURAL_ALONE = frozenset(
+    {"fries", "pants", "jeans", "shorts", "tights", "leggings", "clothes", "grits", "graphics", "acoustics"}
+)
+# How much a vote for each of these counts. "Good" is the least that anyone said, and "delicious" says what is good.
+_APPEAL = {"good": 0.01, "bad": 0.01, "great": 0.4, "delicious": 2}
+_MILD = frozenset({"nice", "solid", "cool", "neat", "positive", "worthwhile"})
+
+# A verb, which is empty for "is", and the words after it.
+Predicate = tuple[str, str]
+
+
+class Subject(NamedTuple):
+    words: str
+    is_plural: bool
+    role: Role = Role.PART
+
+
+ITSELF = Subject("", False)
+
+
+def subject_for(statements: Sequence[Statement], noun: str = "") -> Subject | None:
+    """As most people write it. None if it has a word that may be a slip or a person's name. `noun` is the item's."""
+    by_spelling: dict[str, list[Statement]] = defaultdict(list)
+    for one in statements:
+        if one.subject:
+            by_spelling[one.subject.lower().replace("’", "'")].append(one)
+    for spelling in sorted(by_spelling, key=lambda one: (-len(by_spelling[one]), one))[:3]:
+        alike, words = by_spelling[spelling], _WORD.findall(spelling)
+        roles = Counter(one.role for one in alike)
+        is_kind = roles[Role.KIND] > roles[Role.PART] or (bool(noun) and singular(spelling).endswith(f" {noun}"))
+        is_kind |= singular(words[-1] if words else "") in wording.GENRES and noun not in wording.VENUES
+        # "This is a great burger" does not make a restaurant one.
+        is_kind &= noun not in wording.VENUES or singular(spelling).rpartition(" ")[2] in wording.VENUES
+        is_name = roles[Role.NAME] > (_A_DISHS_NAME if noun in wording.VENUES else _A_NAME) * len(alike)
+        role = Role.NAME if is_name else Role.KIND if is_kind else Role.PART
+        is_known = all(is_word(word) or capitalised(word) for word in words)
+        is_owned = "'" in spelling and not all(is_word(word.partition("'")[0]) for word in words)
+        is_spelled = is_known or len({one.person for one in alike}) >= _FEWEST_TO_SPELL
+        if words and is_spelled and not is_owned and (is_word(words[-1]) or role != Role.NAME):
+            written = _as_written(spelling, alike)
+            if role == Role.KIND:
+                return Subject(re.sub("[a-z]+$", lambda head: singular(head[0]), written), False, role)
+            return Subject(written, _is_plural(spelling, alike), role)
+    return None if by_spelling else ITSELF
+
+
+def _as_written(spelling: str, alike: list[Statement]) -> str:
+    """With a capital where the dictionary has one, or where people give this word one and not the whole phrase."""
+    typed = [_WORD.findall(one.subject) for one in alike]
+    capitals = Counter(word for words in typed if words[-1].islower() for word in words if word.istitle())
+
+    def cased(word: re.Match[str]) -> str:
+        return word[0].title() if capitals[word[0].title()] > len(alike) / 2 else _cased(word[0])
+
+    return _WORD.sub(cased, spelling)
+
+
+def _is_plural(spelling: str, alike: list[Statement]) -> bool:
+    numbers = Counter(one.number for one in alike)
+    head = _WORD.findall(re.split(r" (?:of|with|in|on) ", spelling)[0])[-1]
+    if abs(numbers[1] - numbers[2]) > 1 and (head.endswith("s") or numbers[1] > numbers[2] or " and " in spelling):
+        return numbers[2] > numbers[1]
+    return (
+        (" and " in spelling and not numbers[1])
+        or singular(head) != head
+        or head in _PLURAL_ALONE
+        or bool(re.fullmatch("[A-Z]+s", _cased(head)))
+    )
+
+
+def is_well_spelled(predicate: Predicate) -> bool:
+    return all(is_word(word) or capitalised(word) for word in _WORD.findall(" ".join(predicate)))
+
+
+def sentence(subject: Subject, predicates: Sequence[Predicate]) -> str:
+    """ "The crust is thin and crisp." Adjectives share one "is"."""
+    clauses = []
+    for place, (verb, words) in enumerate(predicates):
+        shares_verb = place > 0 and verb == predicates[place - 1][0]
+        clauses.append(" ".join(filter(None, ["" if shares_verb else _finite(verb, subject.is_plural), words])))
+    said = _WORD.sub(lambda word: _cased(word[0]), " and ".join(clauses))
+    if subject.role != Role.KIND:
+        return f"{f'The {subject.words}' if subject.words else 'It'} {said}."
+    if any(verb or " " in words for verb, words in predicates):
+        return f"This {subject.words} {said}."
+    adjectives = ", ".join(words for _, words in predicates)
+    return f"It is {wording.article(adjectives)} {adjectives} {subject.words}."
+
+
+def listed(sentences: Sequence[str]) -> str:
+    """Several of the writer's sentences as one."""
+    *clauses, last = [sentences[0], *(one[0].lower() + one[1:] for one in sentences[1:])]
+    return "".join(f"{one.removesuffix('.')}, " for one in clauses) + "and " * bool(clauses) + last
+
+
+def merged(first: str, second: str) -> str:
+    """Two of the writer's sentences that have one subject."""
+    shorter, longer = (one.removesuffix(".").split() for one in sorted((first, second), key=lambda one: one.count(" ")))
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(shorter, longer, strict=False))))
+    return " ".join([*shorter, "and", *longer[shared:]]) + "."
+
+
+def verdict(statements: Sequence[Statement], polarity: int) -> Predicate:
+    """For a point that says only "good" or "bad": the printable word that most of its people chose."""
+    printable = wording.PRINTABLE_PRAISE if polarity > 0 else wording.PRINTABLE_BLAME
+    chosen = Counter(one.words for one in statements if not one.verb)
+    if not any(chosen[word] for word in printable):
+        return "", "a weak point" if polarity < 0 else "good" if set(chosen) <= _MILD else "great"
+    return "", max(printable, key=lambda word: chosen[word] * _APPEAL.get(word, 1))
+
+
+def _finite(verb: str, is_plural: bool) -> str:
+    denial, _, verb = verb.rpartition(" ")
+    if not verb:
+        return "are" if is_plural else "is"
+    if denial == "not":
+        return f"{'do' if is_plural else 'does'} not {verb}"
+    return f"{denial} {verb if is_plural else wording.third_person(verb)}".strip()
+
+
+def _cased(word: str) -> str:
+    return word if is_word(word) or word in ("de", "la", "al", "au") else capitalised(word) or word

@@ -1,0 +1,40 @@
+"""Tables that are read by key: a hash picks the file, and Parquet's statistics pick its row groups."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from justirec.store.storage import Location
+
+
+def bucket_name(number: int) -> str:
+    return f"{number:06}"
+
+
+def write_sorted(file: Location, table: pa.Table, key: str, rows_a_group: int) -> None:
+    with file.create() as stream:
+        pq.write_table(table.sort_by(key), stream, rows_a_group, compression="zstd", write_statistics=[key])
+
+
+class KeyedFile:
+    """Holds only the file's footer."""
+
+    def __init__(self, file: Location, key: str) -> None:
+        self.file, self.key = file, key
+        with file.open() as stream:
+            self.footer = pq.read_metadata(stream)
+        column = self.footer.schema.names.index(key)
+        groups = (self.footer.row_group(number).column(column) for number in range(self.footer.num_row_groups))
+        self._ranges = [(one.statistics.min, one.statistics.max) if _has_range(one) else None for one in groups]
+
+    def rows(self, value: str | int) -> pa.Table:
+        groups = [number for number, span in enumerate(self._ranges) if not span or span[0] <= value <= span[1]]
+        with self.file.open() as stream:
+            parquet = pq.ParquetFile(stream, metadata=self.footer, pre_buffer=not self.file.is_local)
+            table = parquet.read_row_groups(groups, use_threads=False)
+        return table.take(np.flatnonzero(pc.equal(table[self.key], value).fill_null(False)))
+
+
+def _has_range(column: pq.ColumnChunkMetaData) -> bool:
+    return column.is_stats_set and column.statistics.has_min_max

@@ -1,0 +1,188 @@
+"""Nightly additions, edits and forgetting: no review is lost, and the run is as if labelled at once."""
+
+import json
+import random
+import shutil
+
+import pytest
+
+from justirec import Justifier, JustirecError
+from justirec.store import swap
+from justirec.store.storage import Location
+
+SOUP = "The soup is warm and hearty."
+
+
+def review(number, text=SOUP, **fields):
+    return {"review_id": f"r{number}", "user_id": f"u{number}", "item_id": "cafe", "rating": 5, "text": text} | fields
+
+
+def contents(here):
+    """All that a run says, in whatever shards it lies."""
+    tables = {
+        table: sorted(map(repr, ({name: row[name] for name in row if name != "score"} for row in here.rows(table))))
+        for table in ("reviews", "justifications", "mentions", "statements", "tastes", "points", "background")
+    }
+    return tables | {"aspects": here.rows("aspects.parquet")}
+
+
+def files_of(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_order_of_adds_edits_repeats_and_forgets_equals_one_labelling(new_run, demo_reviews, seed):
+    chance, nightly, once = random.Random(seed), new_run(), new_run()
+    unused, held, gone = chance.sample(demo_reviews, 80), {}, set()
+
+    def fresh(count):
+        return [unused.pop() | {"date": "2024-01-01"} for _ in range(count)]
+
+    def note(rows):
+        held.update({row["review_id"]: row for row in rows if gone.isdisjoint([row["user_id"], row["review_id"]])})
+
+    files = [nightly.file(first := fresh(20))]
+    nightly.label(files[0], shard_chars=700)
+    note(first)
+    for step in chance.choices(["add", "edit", "repeat", "overlap", "forget user", "forget review"], k=7):
+        some = chance.sample(list(held.values()), 3)
+        if step.startswith("forget"):
+            gone.add(name := some[0][f"{step.split()[1]}_id"])
+            nightly.forget(**{f"{step.split()[1]}s": [name]})
+            held = {key: row for key, row in held.items() if name not in (key, row["user_id"])}
+        elif step == "repeat":
+            before = files_of(nightly.path)
+            assert nightly.add(chance.choice(files)).items == []
+            assert files_of(nightly.path) == before
+        else:
+            edited = [
+                row | {"text": chance.choice(demo_reviews)["text"], "stars": chance.randint(1, 5)} for row in some
+            ]
+            rows = fresh(4) + {"add": [], "edit": edited, "overlap": some}[step]
+            files.append(nightly.file(chance.sample(rows, len(rows))))
+            nightly.add(files[-1])
+            note(rows)
+    once.label(list(held.values()))
+    assert contents(nightly) == contents(once)
+
+
+def test_it_reports_what_it_did_and_needs_no_earlier_file(here):
+    here.label(first := here.file([review(1), review(2, item_id="inn"), review(3, item_id="pub")]))
+    first.unlink()
+    changes = here.add(
+        [review(1), review(2, "The beds are awful.", item_id="inn"), review(4), {"rating": 2, "text": ""}]
+    )
+    assert (changes.added, changes.updated, changes.unchanged, changes.rejected) == (1, 1, 1, 1)
+    assert (changes.items, changes.counts["reviews"]) == (["cafe", "inn"], 4)
+
+
+def test_a_file_of_the_same_name_each_night_adds_up(here):
+    here.label([review(0)])
+    today = here.file([])
+    for number in (1, 2):
+        today.write_text(json.dumps(review(number)))
+        here.add(today)
+    today.write_text("review_id,text\n")
+    assert here.add(today).counts["reviews"] == 3
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_the_later_edition_stands_and_an_old_export_cannot_bring_back_the_first(here, together):
+    first, later = review(1, time="2020-01-01"), review(1, "I take it all back.", rating=1, time="2024-01-01")
+    here.label([later, first]) if together else (here.label([first]), here.add([later]))
+    here.add([first, review(2, "The patio is sunny.")])
+    assert [row["text"] for row in here.rows("reviews") if row["review_id"] == "r1"] == [later["text"]]
+    assert here.justifier().justify(None, ["cafe"], aspect="soup")[0].text is None
+
+
+def test_one_id_on_other_items_or_by_other_people_is_several_reviews(here):
+    here.label([review(1), review(1, item_id="inn")], [review(1, "Lovely tea.", user_id="another")])
+    assert len(here.rows("reviews")) == 3
+
+
+def test_row_numbers_are_not_taken_for_edits(here):
+    def night(word):
+        return [
+            {"review_id": number, "item_id": "cafe", "text": f"The {word} is good, {number}."} for number in range(5)
+        ]
+
+    here.label(night("soup"))
+    with pytest.raises(JustirecError, match="--column review_id="):
+        here.add(second := here.file(night("tea")))
+    assert here.add(second, columns={"review_id": ""}).counts["reviews"] == 10
+
+
+@pytest.mark.parametrize(("kept", "lost"), [([9], 3), ([0, 1], 1), ([0, 1, 2], None)])
+def test_a_labelling_that_would_remove_reviews_changes_nothing(here, kept, lost):
+    here.label(file := here.file(map(review, range(3))))
+    before = files_of(here.path)
+    file.write_text("".join(json.dumps(review(number, rating=4)) + "\n" for number in kept))
+    if lost:
+        with pytest.raises(JustirecError, match=rf"remove {lost} of the run's 3 reviews.*justirec add.*--replace"):
+            here.label(file)
+        assert files_of(here.path) == before
+    assert here.label(file, replace=bool(lost)).removed == (lost or 0)
+    assert [row["review_id"] for row in here.rows("reviews")] == [f"r{number}" for number in kept]
+
+
+@pytest.mark.parametrize("added", [review(2), review(1, "Awful.", rating=1)])
+def test_labelling_the_first_file_again_would_undo_an_addition(here, added):
+    here.label(first := here.file([review(1)]))
+    here.add([added])
+    with pytest.raises(JustirecError, match="remove 1 of"):
+        here.label(first)
+
+
+def test_what_moderation_takes_down_leaves_the_run(here):
+    here.label([review(number, status="approved") for number in (1, 2)])
+    assert here.add([review(1, status="rejected"), review(3, status="approved")]).removed == 1
+    assert sorted(row["review_id"] for row in here.rows("reviews")) == ["r2", "r3"]
+
+
+def test_a_night_of_low_scores_keeps_the_scale_and_the_dates_of_the_run(here):
+    here.label([review(number, rating=number + 1, time="25/12/2023") for number in range(10)])
+    here.add([review(20, rating=4, time="03/04/2024")])
+    (added,) = (row for row in here.rows("reviews") if row["review_id"] == "r20")
+    assert (added["rating"], added["time"].month) == (2, 4)
+
+
+def test_an_item_file_that_joins_nothing_is_refused(here):
+    with pytest.raises(JustirecError, match=r"no id in .* is the item of any review"):
+        here.label([review(1)], items=str(here.file([{"item_id": "elsewhere", "title": "Inn"}])))
+
+
+def test_stopped_at_any_write_it_leaves_the_old_run_or_the_new(new_run, monkeypatch):
+    start = new_run()
+    start.label([review(1), review(2, "The patio is sunny.")])
+    night = start.file([review(1, "The soup is awful.", rating=1), review(3, "The bread is crusty.")])
+    finished = new_run()
+    shutil.copytree(start.path, finished.path)
+    finished.add(night)
+    outcomes, allowed = set(), [contents(start), contents(finished)]
+    for writes in range(0, 1000, 3):
+        stopped, left = new_run(), [writes]
+        shutil.copytree(start.path, stopped.path)
+
+        def counted(method, left=left):
+            def call(*arguments, **options):
+                left[0] -= 1
+                if left[0] < 0:
+                    raise KeyboardInterrupt
+                return method(*arguments, **options)
+
+            return call
+
+        with monkeypatch.context() as patch:
+            patch.setattr(swap, "_MOVES_AT_ONCE", 1)
+            for name in ("create", "move_to"):
+                patch.setattr(Location, name, counted(getattr(Location, name)))
+            try:
+                stopped.add(night)
+                break
+            except KeyboardInterrupt:
+                pass
+        assert Justifier.load(stopped.path).justify(None, ["cafe"])[0].text
+        outcomes.add(allowed.index(contents(stopped)))
+        stopped.add(night)
+        assert contents(stopped) == allowed[1]
+    assert outcomes == {0, 1}
