@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from justirec.answers.matching import holds_phrase
 from justirec.aspects.synonyms import sense_of
 from justirec.meaning.fitness import unfit
 from justirec.meaning.kinds import kinds_of
@@ -79,7 +80,9 @@ class Taste:
         return max((pull for pull in pulls if pull[0] >= _LEAST_LIFT), default=None)
 
     def described(self) -> Tastes:
-        habits = sorted(self.habits.values(), key=lambda habit: -self._lift(habit, 0))
+        """Of the interests, only those that the user has named: "patio", and not its kind, "area"."""
+        named = (habit for habit in self.habits.values() if holds_phrase(habit.interest.said, habit.interest.aspect))
+        habits = sorted(named, key=lambda habit: -self._lift(habit, 0))
         complaints = {complaint.aspect: complaint for _, complaint in self.complaints}
         return Tastes(self.reviews, [habit.interest for habit in habits], list(complaints.values()), list(self.avoids))
 
