@@ -18,7 +18,7 @@ _LENIENCY, _TOGETHER = 0.6, 0.9
 
 def with_others(lead: Rated, ranked: Sequence[Rated], longest: int) -> list[Point]:
     """The lead, then the best point if that is another, then any that makes the sentence more telling."""
-    said = [lead, *ranked[: fits_after([lead], ranked[0], longest)]]
+    said = [lead, ranked[0]] if fits_after([lead], ranked[0], longest) else [lead]
     while len(said) < _MOST_POINTS:
         longer = ([*said, one] for one in ranked[:_TRIED] if fits_after(said, one, longest))
         if (best := max([said, *longer], key=_telling)) is said:

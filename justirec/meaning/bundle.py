@@ -15,6 +15,12 @@ def read_lines(name: str) -> list[str]:
 
 
 @cache
+def read_set(name: str) -> frozenset[str]:
+    """One of the lists that `tools/meaning/build_lists.py` makes."""
+    return frozenset(read_lines(f"{name}.txt.gz"))
+
+
+@cache
 def read_table(name: str) -> dict[str, tuple[str, ...]]:
     """A file of "name: one, another" lines. An indented line continues an entry, and "#" starts a comment."""
     text = "\n".join(line for line in read_lines(name) if line and not line.startswith("#"))

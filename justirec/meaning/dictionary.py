@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from justirec.meaning.bundle import read_lines
+from justirec.meaning.bundle import read_lines, read_set
 
 _DRAWN_OUT = re.compile(r"([a-zA-Z])\1{2,}")
 
@@ -15,7 +15,7 @@ def _capitals() -> dict[str, str]:
 
 def is_word(word: str) -> bool:
     """Whether a lower-case word is right as it stands. Those that need capitals ("chicago") are not."""
-    words = _listed("words")
+    words = read_set("words")
     word = word.replace("’", "'")
     return word in words or all(part in words for part in word.removesuffix("'s").split("-"))
 
@@ -35,16 +35,11 @@ def capitalised(word: str) -> str | None:
     return spelled and spelled + word[len(stem) :]
 
 
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(read_lines(f"{name}.txt.gz"))
-
-
 def is_kind_word(word: str) -> bool:
     """Whether it is an adjective that mostly comes with good ratings."""
-    return word in _listed("kind_words")
+    return word in read_set("kind_words")
 
 
 def is_gradable(word: str) -> bool:
     """Whether people put "very" before it. Such an adjective judges a thing, where "automatic" only classes it."""
-    return word in _listed("gradable")
+    return word in read_set("gradable")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from justirec.meaning.bundle import read_lines, read_table
+from justirec.meaning.bundle import read_set, read_table
 from justirec.meaning.dictionary import capitalised, is_word
 from justirec.meaning.terms import WORD, key_of, runs_of, term_of
 
@@ -24,11 +24,6 @@ _LOOKS_BEFORE, _LOOKS_AFTER = 2, 5
 @cache
 def _listed(name: str) -> frozenset[str]:
     return frozenset(map(term_of, read_table("unfit.txt")[name]))
-
-
-@cache
-def _built(name: str) -> frozenset[str]:
-    return frozenset(read_lines(f"{name}.txt.gz"))
 
 
 @lru_cache(1 << 16)
@@ -58,9 +53,9 @@ def _kind_of(typed: str) -> str | None:
     word, key = typed.lower(), key_of(typed)
     spellings = {word, key, _DRAWN_OUT.sub(r"\1", word), _DRAWN_OUT.sub(r"\1\1", word)}
     is_foul = any(part in one for one in spellings for part in _listed("foul part")) and key not in _listed("clean")
-    if is_foul or not spellings.isdisjoint(_listed("foul")) or word in _built("swearing"):
+    if is_foul or not spellings.isdisjoint(_listed("foul")) or word in read_set("swearing"):
         return "swearing"
-    if key in _listed("health") or word in _built("diseases"):
+    if key in _listed("health") or word in read_set("diseases"):
         return "health"
     if key in _listed("looks alone"):
         return "looks"
@@ -76,7 +71,7 @@ def _phrase_openers() -> frozenset[str]:
 
 def _may_be_a_name(typed: str) -> bool:
     word = re.sub("['’]s$", "", typed.lower())
-    return word in _built("first_names") or (typed.istitle() and word in _built("doubtful_names"))
+    return word in read_set("first_names") or (typed.istitle() and word in read_set("doubtful_names"))
 
 
 def _remarks_on_looks(keys: list[str]) -> bool:
@@ -105,7 +100,7 @@ def _names_someone(typed: list[str], keys: list[str]) -> bool:
         # "The bartender bob is", and "mike the barista".
         is_followed = keys[at + 1 : at + 2] == ["the"] and not _listed("person").isdisjoint(keys[at + 2 : at + 3])
         is_subject = is_introduced and keys[at + 1 : at + 2] in (["is"], ["was"])
-        if lower in _built("doubtful_names") and (is_subject or (is_followed and at == 0)):
+        if lower in read_set("doubtful_names") and (is_subject or (is_followed and at == 0)):
             return True
         # "Will" and "Grace" may open a sentence as words.
         if _may_be_a_name(word) and (at > 0 or not is_word(lower) or keys[1:2] in (["was"], ["is"])):

@@ -11,10 +11,9 @@ from justirec.meaning.qualities import qualities
 from justirec.meaning.terms import keys_of
 from justirec.text.words import word_set
 
-# Cosines, chosen with benchmarks/meaning.py.
+# Cosines.
 SAME = 0.70  # two descriptions of one aspect say the same
 SAME_THING = 0.78  # two names are of one aspect
-RELATED = 0.40  # two phrases are about the same matter
 
 NEGATORS = frozenset(["not", "no", "never", "without", "hardly", "barely", "zero", "lack", "lacking", "lacked"])
 # These may stand between a negator and what it negates.

@@ -1,7 +1,5 @@
 """How an opinion model is trained: from a pretrained BERT, from another opinion model, or as a fast student."""
 
-import json
-from abc import abstractmethod
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,9 +15,10 @@ from torch.nn import functional as F
 from justirec.config import Schedule
 from justirec.errors import JustirecError
 from justirec.nn import packed_bert
-from justirec.nn.model_folder import CONFIG, TOKENIZER, WEIGHTS, loading, model_fingerprint
+from justirec.nn.model_folder import CONFIG, TOKENIZER, loading, model_fingerprint
 from justirec.nn.pretrained import load_pretrained
-from justirec.nn.recipe import Batch, Recipe, confusion, f1_scores, save_weights
+from justirec.nn.recipe import Batch, confusion
+from justirec.nn.word_recipe import WordRecipe, students_piece_vectors
 from justirec.opinions.encoder import BertEncoder
 from justirec.opinions.features import encode_words
 from justirec.opinions.network import CONVENTIONS, OpinionNetwork
@@ -61,7 +60,7 @@ class _OpinionLoss(nn.Module):
 
 
 @dataclass
-class OpinionRecipe(Recipe):
+class OpinionRecipe(WordRecipe):
     schedule: Schedule
     # The sets of labels that have a convention of their own, and those of them that leave opinions out.
     sources: list[str]
@@ -70,16 +69,6 @@ class OpinionRecipe(Recipe):
     pads: bool = field(default=False, kw_only=True)
 
     name = "opinions"
-    chosen_by = "f1"
-
-    @property
-    @abstractmethod
-    def pieces(self) -> PieceEncoder: ...
-
-    @property
-    @abstractmethod
-    def start(self) -> str:
-        """What the first weights come from."""
 
     def collate(self, rows: pa.Table, training: bool) -> Batch:
         words = pc.list_flatten(rows["words"]).combine_chunks().dictionary_encode()
@@ -111,13 +100,8 @@ class OpinionRecipe(Recipe):
         _, logits = model.network(*(batch[name] for name in ("pieces", "styles", "lengths", "conventions")))
         return confusion(aspect_words(logits.softmax(2)), aspect_words(batch["targets"]))
 
-    def summarise(self, sums: list[float]) -> dict[str, float]:
-        return f1_scores(*sums)
-
     def export(self, model: _OpinionLoss, folder: Path) -> None:
-        (folder / CONFIG).write_text(json.dumps(model.network.config, indent=2))
-        save_weights(model.network, folder / WEIGHTS, torch.float16)
-        self.pieces.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        self.write_folder(model.network, model.network.config, folder)
 
 
 @dataclass
@@ -171,12 +155,10 @@ class FastRecipe(TunedRecipe):
     """A new fast model, with the vocabulary of `model`, its teacher."""
 
     def build(self) -> nn.Module:
-        # Starting from the teacher's piece vectors gives meaning to words that the sample lacks.
         teacher = cast(_OpinionLoss, super().build()).network
-        vectors = teacher.encoder.piece_vectors.detach()
-        components = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False)[0][:, :_PIECE_WIDTH]
-        encoder = RecurrentEncoder(len(vectors), components.shape[1], _WIDTHS)
-        encoder.piece_vectors.data.copy_(0.5 * components / components.std())
+        vectors = students_piece_vectors(teacher.encoder.piece_vectors, _PIECE_WIDTH)
+        encoder = RecurrentEncoder(len(vectors), vectors.shape[1], _WIDTHS)
+        encoder.piece_vectors.data.copy_(vectors)
         return _OpinionLoss(OpinionNetwork(encoder, _LINK_WIDTH, self.sources))
 
 

@@ -115,11 +115,14 @@ class _Aspect:
         self, side: list[Statement], qualities: list[Quality], sign: int
     ) -> Iterator[tuple[list[Quality], list[Statement]]]:
         """What a sentence could name, and who would be behind it. With nothing named, it says "good" or "bad"."""
-        # "It is disappointing" is no con.
-        # "Crisp" does not say "delicious", though any complaint makes a weak point.
-        bland = [one for one in side if is_bland(one)]
-        plainly = [one for one in bland if one.link != Link.LOOSE]
-        if judging := plainly or bland if sign > 0 else side * (not self.is_the_item):
+        if sign > 0:
+            # "Crisp" does not say "delicious".
+            bland = [one for one in side if is_bland(one)]
+            judging = [one for one in bland if one.link != Link.LOOSE] or bland
+        else:
+            # Any complaint makes a weak point, but "It is disappointing" is no con.
+            judging = [] if self.is_the_item else side
+        if judging:
             yield [], judging
         sayable = [
             one

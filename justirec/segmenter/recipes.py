@@ -1,7 +1,5 @@
 """How the accurate tagger learns from gold EDUs and tags, and the fast one from it."""
 
-import json
-from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,9 +12,10 @@ from torch.nn import functional as F
 
 from justirec.config import Schedule
 from justirec.errors import JustirecError
-from justirec.nn.model_folder import CONFIG, TOKENIZER, WEIGHTS, model_fingerprint
+from justirec.nn.model_folder import TOKENIZER, model_fingerprint
 from justirec.nn.pretrained import load_pretrained
-from justirec.nn.recipe import Batch, Recipe, confusion, f1_scores, save_weights
+from justirec.nn.recipe import Batch, confusion
+from justirec.nn.word_recipe import WordRecipe, students_piece_vectors
 from justirec.segmenter.convolutional import ConvolutionalTagger
 from justirec.segmenter.encoder import EncoderTagger
 from justirec.segmenter.features import EDU_START, SENTENCE_START, TAGS, word_features
@@ -51,18 +50,8 @@ class _TaggerLoss(nn.Module):
         return boundaries[~targets[:, starts].isnan()].sum() + _TAG_WEIGHT * tags, lengths.sum()
 
 
-class TaggerRecipe(Recipe):
+class TaggerRecipe(WordRecipe):
     name = "segmenter"
-    chosen_by = "f1"
-
-    @property
-    @abstractmethod
-    def pieces(self) -> PieceEncoder: ...
-
-    @property
-    @abstractmethod
-    def start(self) -> str:
-        """What the first weights come from."""
 
     def collate(self, rows: pa.Table, training: bool) -> Batch:
         words, gaps, targets = unpack(rows)
@@ -81,13 +70,8 @@ class TaggerRecipe(Recipe):
         logits = model.tagger(batch["pieces"], batch["styles"], batch["lengths"])
         return confusion((logits[:, [EDU_START, SENTENCE_START]] > 0).any(1), batch["targets"][:, EDU_START] > 0.5)
 
-    def summarise(self, sums: list[float]) -> dict[str, float]:
-        return f1_scores(*sums)
-
     def export(self, model: _TaggerLoss, folder: Path) -> None:
-        (folder / CONFIG).write_text(json.dumps(model.tagger.config, indent=2))
-        save_weights(model.tagger, folder / WEIGHTS, torch.float16)
-        self.pieces.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        self.write_folder(model.tagger, model.tagger.config, folder)
 
 
 @dataclass
@@ -127,12 +111,9 @@ class FastTaggerRecipe(TaggerRecipe):
         return PieceEncoder.of((self.teacher / TOKENIZER).read_bytes())
 
     def build(self) -> nn.Module:
-        # Starting from the teacher's piece vectors gives meaning to words that the sample lacks.
-        vectors = Segmenter.load(self.teacher).tagger.piece_vectors.detach().cpu()
-        components, _, _ = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
-        components = components[:, :_WIDTH]
-        tagger = ConvolutionalTagger(len(vectors), components.shape[1], _DILATIONS)
-        tagger.pieces.weight.data.copy_(0.5 * components / components.std())
+        vectors = students_piece_vectors(Segmenter.load(self.teacher).tagger.piece_vectors, _WIDTH)
+        tagger = ConvolutionalTagger(len(vectors), vectors.shape[1], _DILATIONS)
+        tagger.piece_vectors.data.copy_(vectors)
         return _TaggerLoss(tagger)
 
 

@@ -22,7 +22,7 @@ CORPORA = {
     "womens_clothing.csv.zip": "Review Text",
 }
 # WordNet's numbers for its lexicographer files.
-ANIMAL, ARTIFACT, FOOD, PERSON, PLANT, SUBSTANCE = 5, 6, 13, 18, 20, 27
+ANIMAL, ARTIFACT, FOOD, PLANT, SUBSTANCE = 5, 6, 13, 20, 27
 
 
 def records(path: Path) -> Iterator[dict]:
