@@ -13,10 +13,11 @@ from torch import Tensor
 
 from justirec.classifiers import probe
 from justirec.classifiers.encoding import Encoded, encode
+from justirec.classifiers.int8 import Int8Bert, is_small
 from justirec.errors import JustirecError
 from justirec.nn import packed_bert
 from justirec.nn.budget import Budget
-from justirec.nn.hardware import best_device, best_dtype
+from justirec.nn.hardware import best_device, scoring_dtype
 from justirec.nn.model_folder import CONFIG, TOKENIZER, WEIGHTS, find_model, loading, stored_threshold
 from justirec.nn.packed_bert import PackedBert, Runs
 from justirec.nn.pretrained import load_pretrained
@@ -24,7 +25,7 @@ from justirec.store.storage import Location
 from justirec.text.ragged import bounds_of
 from justirec.text.wordpieces import PieceEncoder
 
-_TOKENS_A_BATCH = {"cpu": 2048, "cuda": 65_536}
+_TOKENS_A_BATCH = {"cpu": 4096, "cuda": 65_536}
 _EDUS_AT_ONCE = 65_536
 
 
@@ -44,10 +45,13 @@ class Classifier:
             heads = config.get("architectures") or [""]
             if not heads[0].endswith("ForSequenceClassification") or len(config.get("id2label", "01")) != 2:
                 raise JustirecError(f"{name} is not a two-label classifier; `justirec train classifier` makes one")
-            dtype = dtype or best_dtype(device, config.get("hidden_size") or config["dim"])
+            width, fitted_probe = config.get("hidden_size") or config["dim"], config.get("justification_probe")
+            is_packed = packed_bert.supports(config) and not fitted_probe
+            dtype = dtype or scoring_dtype(device, width, is_packed and is_small(config))
             network: Callable[[Tensor, Runs], Tensor]
-            fitted_probe = config.get("justification_probe")
-            if packed_bert.supports(config) and not fitted_probe:
+            if dtype == torch.int8:
+                network = Int8Bert(config, load_file(folder / WEIGHTS).items()).classify
+            elif is_packed:
                 weights = load_file(folder / WEIGHTS).items()
                 network = PackedBert(config, [(key, one.to(device, dtype)) for key, one in weights]).classify
             else:

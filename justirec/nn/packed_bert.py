@@ -67,9 +67,7 @@ class PackedBert:
             if last and not one_each:
                 x, mixed = x[wanted], mixed[wanted]
             x = self._add_and_norm(x, mixed, f"{layer}.attention.output")
-            inner = self._linear(x, f"{layer}.intermediate.dense")
-            inner = F.gelu(inner) if inner.requires_grad else torch.ops.aten.gelu_(inner)
-            x = self._add_and_norm(x, inner, f"{layer}.output")
+            x = self._add_and_norm(x, self._widen(x, f"{layer}.intermediate.dense"), f"{layer}.output")
         return x
 
     def _attend(self, queries: Tensor, keys: Tensor, values: Tensor, runs: Runs) -> Tensor:
@@ -88,6 +86,10 @@ class PackedBert:
 
     def _linear(self, x: Tensor, name: str) -> Tensor:
         return linear(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+
+    def _widen(self, x: Tensor, name: str) -> Tensor:
+        inner = self._linear(x, name)
+        return F.gelu(inner) if inner.requires_grad else torch.ops.aten.gelu_(inner)
 
     def _norm(self, x: Tensor, name: str) -> Tensor:
         return F.layer_norm(x, x.shape[1:], self.weights[f"{name}.weight"], self.weights[f"{name}.bias"], self.epsilon)

@@ -58,10 +58,13 @@ class OpinionNetwork(nn.Module):
     def config(self) -> dict[str, Any]:
         return {"opinion_encoder": self.encoder.config, "link_width": self.link_width, "sources": self.sources}
 
+    def extras(self) -> Tensor:
+        """What is added to a word's vector, for each convention and each style within it."""
+        return (self.conventions.weight[:, None] + self.styles.weight).flatten(0, 1)
+
     def forward(self, pieces: Tensor, styles: Tensor, lengths: Tensor, conventions: Tensor) -> tuple[Tensor, Tensor]:
         """Each word's state [words, width] and logits [words, 3, 3]. Texts lie end to end, each with a convention."""
-        table = (self.conventions.weight[:, None] + self.styles.weight).flatten(0, 1)
-        extras = F.embedding(conventions.repeat_interleave(lengths) * STYLES + styles, table)
+        extras = F.embedding(conventions.repeat_interleave(lengths) * STYLES + styles, self.extras())
         states = self.encoder(pieces, extras, lengths).float()
         with torch.autocast(states.device.type, enabled=False):
             return states, self.tags(states).view(-1, 3, 3)
@@ -69,15 +72,22 @@ class OpinionNetwork(nn.Module):
     def link(self, states: Tensor, aspects: Tensor, opinions: Tensor, pairs: Tensor) -> Tensor:
         """[pairs]: the logit that the opinion judges the aspect. The arguments are those of `Links`."""
         with torch.autocast(states.device.type, enabled=False):
-            aspect, query = F.embedding(pairs[:, 0], self.aspects(_means(states, aspects))).chunk(2, 1)
-            opinion, key = F.embedding(pairs[:, 1], self.opinions(_means(states, opinions))).chunk(2, 1)
-            one, other = aspects[pairs[:, 0]], opinions[pairs[:, 1]]  # [pairs, 2]
-            after = one[:, 0] > other[:, 0]
-            first, last = torch.minimum(one[:, 1], other[:, 1]), torch.maximum(one[:, 0], other[:, 0])
-            distance = torch.bucketize(last - first, first.new_tensor(_DISTANCES))
-            between = _count(aspects, first, last) * (_MOST_BETWEEN + 1) + _count(opinions, first, last)
-            hidden = aspect + opinion + self.distances(2 * distance + after) + self.between(2 * between + after)
-            return self.linked(hidden.relu())[:, 0] + (query * key).sum(1) / self.link_width**0.5
+            of_aspects, of_opinions = self.aspects(_means(states, aspects)), self.opinions(_means(states, opinions))
+            return self.link_spans(of_aspects, of_opinions, aspects, opinions, pairs)
+
+    def link_spans(
+        self, of_aspects: Tensor, of_opinions: Tensor, aspects: Tensor, opinions: Tensor, pairs: Tensor
+    ) -> Tensor:
+        """`link`, from the vector that the heads give each span."""
+        aspect, query = F.embedding(pairs[:, 0], of_aspects).chunk(2, 1)
+        opinion, key = F.embedding(pairs[:, 1], of_opinions).chunk(2, 1)
+        one, other = aspects[pairs[:, 0]], opinions[pairs[:, 1]]  # [pairs, 2]
+        after = one[:, 0] > other[:, 0]
+        first, last = torch.minimum(one[:, 1], other[:, 1]), torch.maximum(one[:, 0], other[:, 0])
+        distance = torch.bucketize(last - first, first.new_tensor(_DISTANCES))
+        between = _count(aspects, first, last) * (_MOST_BETWEEN + 1) + _count(opinions, first, last)
+        hidden = aspect + opinion + self.distances(2 * distance + after) + self.between(2 * between + after)
+        return self.linked(hidden.relu())[:, 0] + (query * key).sum(1) / self.link_width**0.5
 
 
 def _means(states: Tensor, spans: Tensor) -> Tensor:

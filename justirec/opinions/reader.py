@@ -9,10 +9,11 @@ import torch
 
 from justirec.errors import JustirecError
 from justirec.nn.budget import Budget
-from justirec.nn.hardware import best_device, best_dtype
+from justirec.nn.hardware import best_device, scoring_dtype
 from justirec.nn.model_folder import TOKENIZER, find_model, loading
 from justirec.opinions.decoding import Found, decode, likely_links
 from justirec.opinions.features import Features, features
+from justirec.opinions.int8 import Int8Network
 from justirec.opinions.network import OpinionNetwork
 from justirec.opinions.spans import REACH, Links
 from justirec.store.storage import Location
@@ -31,7 +32,7 @@ SCHEMA = pa.schema(
 
 # Words of context before and after those that a window decides. Most of what changes a clause's force precedes it.
 _BEFORE, _AFTER = REACH, 24
-_WORDS_A_BATCH = {("cpu", "recurrent"): 16_384, ("cpu", "bert"): 768}
+_WORDS_A_BATCH = {("cpu", "recurrent"): 65_536, ("cpu", "bert"): 768}
 _WORDS_ON_A_GPU = 65_536
 
 
@@ -44,21 +45,28 @@ class Belief(NamedTuple):
 
 
 class OpinionReader:
-    def __init__(self, network: OpinionNetwork, pieces: PieceEncoder, convention: int = 0) -> None:
+    def __init__(
+        self, network: OpinionNetwork, pieces: PieceEncoder, convention: int = 0, dtype: torch.dtype | None = None
+    ) -> None:
         self.device, self.pieces, self.convention = best_device(), pieces, convention
         self.network = network.to(self.device).eval()
-        network.encoder.to(best_dtype(self.device, network.encoder.width))
+        dtype = dtype or scoring_dtype(self.device, network.encoder.width, network.encoder.kind == "recurrent")
+        self._running = Int8Network(network) if dtype == torch.int8 else network
+        if dtype.is_floating_point:
+            network.encoder.to(dtype)
         self.budget = Budget(_WORDS_A_BATCH.get((self.device.type, network.encoder.kind), _WORDS_ON_A_GPU))
 
     @classmethod
-    def load(cls, name: str | Path | Location = "fast", source: str | None = None) -> Self:
+    def load(
+        cls, name: str | Path | Location = "fast", source: str | None = None, dtype: torch.dtype | None = None
+    ) -> Self:
         """With a `source` of the model's labels, spans are drawn as that source draws them."""
         with find_model("opinions", name).on_disk() as folder, loading(name):
             network = OpinionNetwork.load(folder)
             if source is not None and source not in network.sources:
                 raise JustirecError(f"{name} knows the sources {network.sources}, but not {source}")
             convention = 0 if source is None else network.sources.index(source) + 1
-            return cls(network, PieceEncoder.of((folder / TOKENIZER).read_bytes()), convention)
+            return cls(network, PieceEncoder.of((folder / TOKENIZER).read_bytes()), convention, dtype)
 
     def read(self, words: Words) -> pa.Table:
         """One row an opinion, by text and position. A span is words[first:last], or null where there is none."""
@@ -89,11 +97,11 @@ class OpinionReader:
         """For one batch of texts, none of them empty or longer than the encoder's window."""
         lengths = np.diff(given.bounds)
         inputs = given.pieces, given.styles, lengths, np.full(len(lengths), self.convention)
-        states, logits = self.network(*(torch.from_numpy(array).to(self.device) for array in inputs))
+        states, logits = self._running(*(torch.from_numpy(array).to(self.device) for array in inputs))
         # torch's softmax is slow over a short last dimension.
         tags = logits.permute(2, 1, 0).contiguous().softmax(0).permute(2, 1, 0).contiguous().cpu().numpy()
         links = likely_links(tags, given.bounds)
-        linked = self.network.link(states, *(torch.from_numpy(array).to(self.device) for array in links))
+        linked = self._running.link(states, *(torch.from_numpy(array).to(self.device) for array in links))
         return Belief(tags, links, linked.sigmoid().cpu().numpy())
 
 

@@ -1,7 +1,7 @@
 """Running a tagger over texts of any length."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,11 +10,12 @@ import torch
 from safetensors.torch import load_file
 
 from justirec.nn.budget import Budget
-from justirec.nn.hardware import best_device, best_dtype
+from justirec.nn.hardware import best_device, scoring_dtype
 from justirec.nn.model_folder import CONFIG, TOKENIZER, WEIGHTS, find_model, loading
 from justirec.segmenter.convolutional import ConvolutionalTagger
 from justirec.segmenter.encoder import EncoderTagger
 from justirec.segmenter.features import EDU_START, OUTPUTS, SENTENCE_START, TAGS, Decisions, word_features
+from justirec.segmenter.int8 import Int8Tagger
 from justirec.store.storage import Location
 from justirec.text.parse import Parse
 from justirec.text.ragged import owners, ranges
@@ -25,23 +26,28 @@ Tagger = ConvolutionalTagger | EncoderTagger
 
 # Words of context on each side of a window: more than the convolutional tagger can see, so its windows leave no trace.
 _MARGIN = 16
-_WORDS_A_BATCH = {"cpu": 1024, "cuda": 65_536}
+_WORDS_A_BATCH = {"cpu": 4096, "cuda": 65_536}
 
 
 class Segmenter:
-    def __init__(self, tagger: Tagger, pieces: PieceEncoder) -> None:
+    def __init__(self, tagger: Tagger, pieces: PieceEncoder, dtype: torch.dtype | None = None) -> None:
         self.device = best_device()
         self.tagger, self.pieces = tagger.to(self.device).eval(), pieces
+        self._running: Callable[..., torch.Tensor] = tagger
         if isinstance(tagger, ConvolutionalTagger):
-            tagger.convolutions.to(best_dtype(self.device, 3 * tagger.pieces.embedding_dim))
+            dtype = dtype or scoring_dtype(self.device, 3 * tagger.pieces.embedding_dim, has_int8_form=True)
+            if dtype == torch.int8:
+                self._running = Int8Tagger(tagger)
+            else:
+                tagger.convolutions.to(dtype)
         self.budget = Budget(_WORDS_A_BATCH[self.device.type])
 
     @classmethod
-    def load(cls, name: str | Path | Location = "fast") -> Self:
+    def load(cls, name: str | Path | Location = "fast", dtype: torch.dtype | None = None) -> Self:
         with find_model("segmenter", name).on_disk() as folder, loading(name):
             tagger = _build(**json.loads((folder / CONFIG).read_bytes()))
             tagger.load_state_dict(load_file(folder / WEIGHTS))
-            return cls(tagger, PieceEncoder.of((folder / TOKENIZER).read_bytes()))
+            return cls(tagger, PieceEncoder.of((folder / TOKENIZER).read_bytes()), dtype)
 
     def parse(self, texts: Sequence[str]) -> Parse:
         words = split_words(texts)
@@ -62,7 +68,7 @@ class Segmenter:
             seen, window = ranges(seen_first[batch], lengths[batch]), owners(lengths[batch])
             inputs = (torch.from_numpy(array).to(self.device) for array in (pieces[seen], styles[seen], lengths[batch]))
             kept = (seen >= first[batch][window]) & (seen < last[batch][window])
-            return seen[kept], self.tagger(*inputs).cpu().numpy()[kept]
+            return seen[kept], self._running(*inputs).cpu().numpy()[kept]
 
         logits = np.empty((len(styles), OUTPUTS), np.float32)
         for words, output in self.budget.spend(lengths, decided):
