@@ -4,13 +4,16 @@ import json
 import random
 import shutil
 
+import numpy as np
 import pytest
 
 from justirec import Justifier, JustirecError
+from justirec.labelling import background, indexing, tally
 from justirec.store import swap
 from justirec.store.storage import Location
 
 SOUP = "The soup is warm and hearty."
+FILED = ("item_statements", "tastes", "places", "points")
 
 
 def review(number, text=SOUP, **fields):
@@ -18,12 +21,25 @@ def review(number, text=SOUP, **fields):
 
 
 def contents(here):
-    """All that a run says, in whatever shards it lies."""
+    """All that a run says, in whatever shards and buckets it lies."""
+    recent = {file.stem: here.rows(f"recent/{file.name}") for file in here.path.glob("recent/*")}
     tables = {
-        table: sorted(map(repr, ({name: row[name] for name in row if name != "score"} for row in here.rows(table))))
-        for table in ("reviews", "justifications", "mentions", "statements", "tastes", "points", "background")
+        table: here.rows(table) + recent.get(table, [])
+        for table in ("reviews", "justifications", "mentions", "statements", "shares", "background", "wordings", *FILED)
     }
-    return tables | {"aspects": here.rows("aspects.parquet")}
+    tables["points"] = {row["item_id"]: row for row in tables["points"]}.values()
+    said = {
+        table: sorted(repr({name: row[name] for name in row if name not in ("score", "shard")}) for row in rows)
+        for table, rows in tables.items()
+    }
+    counts = json.loads((here.path / "manifest.json").read_text())["stages"]["label"]["counts"]
+    return said | {"aspects": here.rows("aspects.parquet"), "counts": counts | {"shards": None}}
+
+
+@pytest.fixture
+def small_buckets(monkeypatch):
+    """So that, as in a large run, most of a night's rows stay in `recent/`."""
+    monkeypatch.setattr(indexing, "_REVIEWS_A_BUCKET", 3)
 
 
 def files_of(folder):
@@ -31,7 +47,9 @@ def files_of(folder):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_any_order_of_adds_edits_repeats_and_forgets_equals_one_labelling(new_run, demo_reviews, seed):
+def test_any_order_of_adds_edits_repeats_and_forgets_equals_one_labelling(new_run, demo_reviews, seed, request):
+    if seed % 2:
+        request.getfixturevalue("small_buckets")
     chance, nightly, once = random.Random(seed), new_run(), new_run()
     unused, held, gone = chance.sample(demo_reviews, 80), {}, set()
 
@@ -64,6 +82,52 @@ def test_any_order_of_adds_edits_repeats_and_forgets_equals_one_labelling(new_ru
             note(rows)
     once.label(list(held.values()))
     assert contents(nightly) == contents(once)
+    ours, theirs = nightly.justifier(), once.justifier()
+    items = sorted(theirs.catalogue.item_ids())
+    assert sorted(ours.catalogue.item_ids()) == items
+    for user in {row["user_id"] for row in held.values()}:
+        assert len(ours.catalogue.statements_by(user)) == len(theirs.catalogue.statements_by(user))
+    assert [ours.highlights(item).pros for item in items] == [theirs.highlights(item).pros for item in items]
+
+
+def stall(number, text=SOUP, **fields):
+    return review(number, text, item_id=f"stall{number}") | fields
+
+
+def test_a_night_opens_no_earlier_shard_and_writes_few_buckets(here, small_buckets, monkeypatch):
+    here.label(first := here.file(map(stall, range(60))), shard_chars=100)
+    before, opened, open_file = files_of(here.path), [], Location.open
+    monkeypatch.setattr(Location, "open", lambda file: opened.append(file.name) or open_file(file))
+    assert here.add([stall(number, item_id=f"stall{number - 60}") for number in range(60, 80)]).added == 20
+    assert [name for name in opened if name.startswith(f"{first.stem}-")] == []
+    changed = [file.parent.name for file in before if file.read_bytes() != before[file]]
+    assert [changed.count(table) for table in FILED] == [1] * 4
+    opened.clear()
+    here.forget(users=["u7"])
+    assert len({name.removesuffix(".parquet") for name in opened if name.startswith(f"{first.stem}-")}) == 1
+
+
+def test_recent_rows_are_bounded():
+    assert indexing._to_fold(np.array([5, 0, 9, 7, 1, 3]), np.array([1, 3]), 4) == {1, 3, 2, 0}
+
+
+@pytest.mark.parametrize("most", [3, 1000])
+def test_what_is_forgotten_is_in_no_file_whether_recent_or_not(here, small_buckets, monkeypatch, most):
+    monkeypatch.setattr(tally, "_MOST_WORDINGS", most)
+    monkeypatch.setattr(background, "_MOST_SUMS", most)
+    secret = "The armadillo is succulent."
+    here.label([*map(stall, range(30)), stall(30, secret, user_id="shy", item_id="stall0")], shard_chars=100)
+    for night in (40, 50):
+        here.add([stall(night + number, secret, user_id="shy", item_id=f"stall{number}") for number in range(8)])
+
+    def traces():
+        held = repr([here.rows(file) for file in here.path.rglob("*.parquet")])
+        return [word in held for word in ("armadillo", "succulent", "shy")]
+
+    assert here.rows("recent/points.parquet") and all(traces())
+    assert here.forget(users=["shy"]).removed == 17
+    assert not any(traces())
+    assert [(row["aspect"], row["count"]) for row in here.rows("aspects.parquet")] == [("soup", 60)]
 
 
 def test_it_reports_what_it_did_and_needs_no_earlier_file(here):

@@ -7,9 +7,11 @@ earlier. All of this is decided on digests, 45 bytes a review, so that no text n
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
+import orjson
 import pyarrow as pa
 
 from justirec.errors import JustirecError
@@ -67,9 +69,14 @@ def editions_of(reviews: pa.Table) -> pa.Table:
     times = reviews["time"].cast(pa.int64()).fill_null(0)
     fields = {name: reviews[name].to_pylist() for name in reviews.column_names if name != "time"}
     ids = [digests(fields[name]) for name in ("review_id", "item_id", "user_id")]
-    forms = [stable_hash(*values) for values in zip(*fields.values(), times.to_pylist(), strict=True)]
+    forms = [_form(values) for values in zip(*fields.values(), times.to_pylist(), strict=True)]
     numbered = [review.isdigit() and len(review) < 10 for review in fields["review_id"]]
     return pa.table([*ids, forms, times, numbered, np.arange(len(reviews))], schema=_SCHEMA)
+
+
+def _form(values: tuple) -> int:
+    """Several times as fast as `stable_hash` on a whole text."""
+    return int.from_bytes(sha256(orjson.dumps(values)).digest()[:8], signed=True)
 
 
 def editions_in(file: Location, only: np.ndarray | None = None) -> pa.Table:

@@ -6,6 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from justirec.errors import JustirecError
+from justirec.labelling.editions import digests
+from justirec.labelling.filing import PLACES, TASTES, Files
 from justirec.labelling.tombstones import Tombstones
 from justirec.nn.model_folder import WEIGHTS
 from justirec.store.fingerprints import fingerprint
@@ -17,13 +19,13 @@ _IDS = ["review_id", "user_id"]
 
 def begin_forgetting(run: RunFolder, users: Sequence[str], reviews: Sequence[str], keeps_models: bool) -> None:
     """Removing the reviews from the shards is left to the labelling that must follow."""
-    named = pc.field("user_id").isin(pa.array(users, pa.string()))
-    named |= pc.field("review_id").isin(pa.array(reviews, pa.string()))
-    earlier, asked, found = Tombstones.of(run), Tombstones.named(users, reviews), _holding(run, named)
+    named = _named(users, reviews)
+    earlier, asked, found = Tombstones.of(run), Tombstones.named(users, reviews), _holding(run, users, reviews)
     rows = [run.shard("reviews", shard).read_table([*_IDS, "text"]).filter(named) for shard in found]
     copies = [one.filter(pc.field("review_id").isin(pa.array(reviews, pa.string()))) for one in rows]
     authors = {user for one in copies for user in one["user_id"].drop_null().to_pylist()}
-    in_rejects = {shard: ids for shard in run.shards if (ids := _in_rejects(run, shard, [*users, *reviews]) & asked)}
+    with_rejects = run.shards if any(name.startswith("rejected") for name in run.labels()["counts"]) else []
+    in_rejects = {shard: ids for shard in with_rejects if (ids := _in_rejects(run, shard, [*users, *reviews]) & asked)}
     learned = Tombstones().union(*map(_ids_of, rows)) & asked
     if asked.digests - learned.digests - earlier.digests:
         learned = learned.union(*(ids & asked for ids in _departed(run, named)))
@@ -34,7 +36,7 @@ def begin_forgetting(run: RunFolder, users: Sequence[str], reviews: Sequence[str
             if not Tombstones.named(**{kind: [name]}) & known:
                 raise JustirecError(f"{run.root} has no {kind[:-1]} {name!r}; nothing was forgotten")
 
-    with_copies = _holding(run, pc.field("user_id").isin(authors)) if authors else []
+    with_copies = _holding(run, sorted(authors), []) if authors else []
     if learned:
         remove_derived(run)
     (run / PENDING).remove()
@@ -52,11 +54,19 @@ def shards_to_forget(run: RunFolder) -> list[str]:
 
 def note_departures(run: RunFolder, reviews: pa.Table) -> None:
     """Keeps digests of the ids of reviews that leave the run: a model may know them, so they can still be forgotten."""
-    digests = _ids_of(reviews).stored()
-    run.shard("departed", fingerprint(digests)).write_table(pa.table({"digest": digests}))
+    ids = _ids_of(reviews).stored()
+    run.shard("departed", fingerprint(ids)).write_table(pa.table({"digest": ids}))
 
 
-def _holding(run: RunFolder, wanted: pc.Expression) -> list[str]:
+def _named(users: Sequence[str], reviews: Sequence[str]) -> pc.Expression:
+    by_user = pc.field("user_id").isin(pa.array(users, pa.string()))
+    return by_user | pc.field("review_id").isin(pa.array(reviews, pa.string()))
+
+
+def _holding(run: RunFolder, users: Sequence[str], reviews: Sequence[str]) -> list[str]:
+    if files := Files.of(run):
+        return sorted(files.shards_with(TASTES, users) | files.shards_with(PLACES, digests(reviews).tolist()))
+    wanted = _named(users, reviews)
     return [shard for shard in run.shards if len(run.shard("reviews", shard).read_table(_IDS).filter(wanted))]
 
 

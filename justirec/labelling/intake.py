@@ -11,14 +11,13 @@ from justirec.errors import JustirecError
 from justirec.labelling import removal
 from justirec.labelling.draft import Draft
 from justirec.labelling.editions import Batch, Verdict, digests, editions_in, settle
+from justirec.labelling.filing import PLACES, Files
 from justirec.labelling.forgetting import note_departures
+from justirec.labelling.indexing import Change
 from justirec.labelling.passes import SECONDS_TO_SCAN, Crew, Step, each
 from justirec.labelling.plan import LabelPlan, stamp
-from justirec.labelling.reading import Source, read_file, source_name
-from justirec.progress import Stage
+from justirec.labelling.reading import Source, read_files, source_name
 from justirec.store.storage import Location
-
-_BYTES_READ_A_SECOND = 1_000_000
 
 
 class WouldRemove(JustirecError):
@@ -28,26 +27,20 @@ class WouldRemove(JustirecError):
 @dataclass
 class Intake:
     sources: list[Source]
-    # The shards that the run is to have: those that it has already, and those just read.
+    # The shards that the run has already, and is to keep.
     stored: list[str]
-    new: list[str]
-    # The fields of `Changes`, and the items and users that they touch.
+    change: Change
+    # The fields of `Changes`.
     counts: Counter[str] = field(default_factory=Counter)
-    items: set[str] = field(default_factory=set)
-    users: set[str] = field(default_factory=set)
-
-    def touch(self, reviews: pa.Table) -> None:
-        self.items.update(reviews["item_id"].drop_null().to_pylist())
-        self.users.update(reviews["user_id"].drop_null().to_pylist())
 
 
 def take_in(plan: LabelPlan, draft: Draft, crew: Crew) -> Intake:
     record = draft.run.stage("label") or {}
     stored, seen = draft.run.shards if record else [], record.get("seen", [])
-    sources = _read(plan, draft, crew)
+    sources = read_files(plan, draft, crew) if plan.files else []
     again = [source for source in sources if plan.keeps_stored and source.content in seen]
     sources = [source for source in sources if source not in again]
-    intake = Intake(sources, stored * plan.keeps_stored, [shard for source in sources for shard in source.shards])
+    intake = Intake(sources, stored * plan.keeps_stored, Change([one for source in sources for one in source.shards]))
     repeated = (draft.latest("reviews", shard) for source in again for shard in source.shards)
     intake.counts["unchanged"] = sum(file.count_rows() for file in repeated)
     # Earlier releases kept every edition of a review.
@@ -65,18 +58,6 @@ def take_in(plan: LabelPlan, draft: Draft, crew: Crew) -> Intake:
     return intake
 
 
-def _read(plan: LabelPlan, draft: Draft, crew: Crew) -> list[Source]:
-    if not plan.files:
-        return []
-    size, found = sum(file.location.info().size for file in plan.files), {}
-    step = Step(partial(read_file, draft, plan.method, plan.additions))
-    with Stage("read", "files", len(plan.files)) as stage:
-        for file, source in each(crew, plan.files, [step], size / _BYTES_READ_A_SECOND):
-            found[file] = source
-            stage.advance(1)
-    return [found[file] for file in plan.files]
-
-
 def _batches(
     plan: LabelPlan, draft: Draft, crew: Crew, stored: list[str], sources: list[Source], seen: list[str]
 ) -> list[Batch]:
@@ -84,12 +65,15 @@ def _batches(
         step = Step(partial(_editions, only))
         return {shard: rows for (shard, _), rows in each(crew, [*files.items()], [step], SECONDS_TO_SCAN * len(files))}
 
-    read = scan({shard: draft.latest("reviews", shard) for source in sources for shard in source.shards})
+    read = {shard: editions for source in sources for shard, editions in source.editions.items()}
+    read |= scan({one: draft.latest("reviews", one) for source in sources for one in source.shards if one not in read})
     batches = []
     for source in sources:
         batches.append(Batch(None, source.withdrawn))
         batches += [Batch(shard, read[shard], is_stale=source.content in seen) for shard in source.shards]
     only = np.concatenate([batch.editions["review"].to_numpy() for batch in batches]) if plan.keeps_labels else None
+    if only is not None and (files := Files.of(draft.run)):
+        stored = sorted(files.shards_with(PLACES, set(only.tolist())))
     held = scan({shard: draft.run.shard("reviews", shard) for shard in stored}, only)
     return [*(Batch(shard, held[shard], is_stored=True) for shard in stored), *batches]
 
@@ -129,7 +113,7 @@ def _apply(plan: LabelPlan, draft: Draft, batches: list[Batch], verdict: Verdict
             note_departures(run, run.shard("reviews", batch.shard).read_table(["review_id", "user_id"]).take(lost))
         if batch.is_stored and dropped and plan.keeps_labels:
             gone = np.isin(np.arange(run.shard("reviews", batch.shard).count_rows()), [*dropped])
-            intake.touch(removal.remove(draft, plan.method, batch.shard, gone))
+            intake.change.thin(batch.shard, removal.remove(draft, plan.method, batch.shard, gone))
         elif dropped:
             # A nightly export may well repeat all that the run holds, which is not worth a record.
             reasons = dict.fromkeys(dropped) if is_addition else dropped
@@ -138,9 +122,9 @@ def _apply(plan: LabelPlan, draft: Draft, batches: list[Batch], verdict: Verdict
         if not batch.is_stored:
             intake.counts.update(added=len(batch.editions) - len(dropped), unchanged=len(dropped))
         if not batch.is_stored and is_addition:
-            intake.touch(left := draft.latest("reviews", batch.shard).read_table(["item_id", "user_id"]))
+            intake.change.touch(left := draft.latest("reviews", batch.shard).read_table(["item_id"]))
             if not len(left) and not draft.latest("rejects", batch.shard).count_rows():
-                intake.new.remove(batch.shard)
+                intake.change.new.remove(batch.shard)
     kept = 0 if plan.keeps_stored else sum(len(batch.editions) for batch in batches if batch.is_stored)
     same = kept and kept - intake.counts["removed"] - verdict.updated
     intake.counts.update(

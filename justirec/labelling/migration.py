@@ -38,7 +38,7 @@ def write_points(run: RunFolder, folder: RunFolder, crew: Crew) -> int:
     with Stage("upgrade", "shards", len(run.shards)) as stage:
         for _ in each(crew, run.shards, [Step(partial(_write_statements, draft))], reviews / _REVIEWS_A_SECOND):
             stage.advance(1)
-    return index(draft, run.shards, reviews, None, None, crew)
+    return index(draft, run.shards, reviews, None, crew)[0]
 
 
 def _write_statements(draft: Draft, shard: str) -> None:

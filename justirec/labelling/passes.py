@@ -1,6 +1,6 @@
 """A pass: many pieces of work, such as shards, each through the same steps. Who does them is the `Crew`'s affair."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any, Protocol
@@ -9,6 +9,8 @@ from justirec.errors import JustirecError
 
 # A guess at reading a few columns of a shard, on a local disk.
 SECONDS_TO_SCAN = 0.03
+
+Split = Callable[[Any], Iterable[Any]]
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,9 @@ class Crew(Protocol):
     def through(self, pieces: Sequence[Any], steps: Sequence[Step], seconds: float) -> Iterator[Any]:
         """Results in any order, and none for a piece whose worker died. `seconds` guesses the work on one core."""
 
+    def spread(self, wholes: Sequence[Any], split: Split, work: Callable[[Any], Any], seconds: float) -> Iterator[Any]:
+        """`work` on each piece that `split` makes of each whole, while the splitting goes on. Results in any order."""
+
     def failure_of(self, work: Callable[..., Any], *arguments: Any) -> Exception | None:
         """Runs `work` where a crash does no harm."""
 
@@ -30,6 +35,9 @@ class InPlace:
 
     def through(self, pieces: Sequence[Any], steps: Sequence[Step], seconds: float) -> Iterator[Any]:
         return (all_steps(steps, piece) for piece in pieces)
+
+    def spread(self, wholes: Sequence[Any], split: Split, work: Callable[[Any], Any], seconds: float) -> Iterator[Any]:
+        return (work(piece) for whole in wholes for piece in split(whole))
 
     def failure_of(self, work: Callable[..., Any], *arguments: Any) -> Exception | None:
         try:

@@ -46,8 +46,10 @@ def remove(draft: Draft, method: Method, shard: str, gone: np.ndarray) -> pa.Tab
             rows = rows.filter(~gone[rows["row"].to_numpy()])
             rows = rows.set_column(rows.column_names.index("row"), "row", [new_row[rows["row"].to_numpy()]])
         elif "voice" in rows.column_names:
-            sources = zip(*rows.select([*_IDS, "voice"]).to_pydict().values(), strict=True)
-            rows = rows.filter(np.array([source not in keys for source in sources], bool))
+            stays = ~np.isin(rows["voice"].to_numpy(), [key[-1] for key in keys])
+            sources = zip(*rows.select([*_IDS, "voice"]).filter(~stays).to_pydict().values(), strict=True)
+            stays[~stays] = [source not in keys for source in sources]
+            rows = rows.filter(stays)
         draft.new(table, shard).write_table(rows, note)
     return removed.select(_IDS)
 

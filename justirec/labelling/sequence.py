@@ -7,7 +7,7 @@ from functools import partial
 from justirec.errors import JustirecError
 from justirec.labelling.draft import Draft
 from justirec.labelling.forgetting import shards_to_forget
-from justirec.labelling.indexing import index, index_files
+from justirec.labelling.indexing import Change, index
 from justirec.labelling.intake import Intake, WouldRemove, take_in
 from justirec.labelling.passes import SECONDS_TO_SCAN, Crashed, Crew, Step, each
 from justirec.labelling.plan import LabelPlan, Method, stamp
@@ -15,7 +15,7 @@ from justirec.labelling.quarantine import quarantine
 from justirec.labelling.removal import remove_forgotten
 from justirec.labelling.rescoring import rescored
 from justirec.labelling.shards import steps_to_label
-from justirec.labelling.tally import Tally, tally_shard
+from justirec.labelling.tally import WORDINGS, Tally, tally_run
 from justirec.progress import Stage
 from justirec.results import Changes
 from justirec.store.fingerprints import fingerprint, table_fingerprint
@@ -37,20 +37,21 @@ def label(plan: LabelPlan, run: RunFolder, crew: Crew) -> Changes:
     except WouldRemove:
         (run / PENDING).remove()
         raise
-    if plan.keeps_labels and not (intake.sources or run.is_forgetting()) and plan.items == (run / "items").read_table():
+    change, same_items = intake.change, plan.keeps_labels and plan.items == (run / "items").read_table()
+    if same_items and not (intake.sources or run.is_forgetting()):
         (run / PENDING).remove()
         return Changes(unchanged=intake.counts["unchanged"], counts=before["counts"])
 
-    write_sorted(draft.new("items", "items"), plan.items, "item_id", 1024)
+    if not same_items:
+        write_sorted(draft.new("items", "items"), plan.items, "item_id", 1024)
     if plan.lexicon is not None:
         (draft.folder / ASPECTS).write_table(plan.lexicon)
-    shards = [*intake.stored, *intake.new]
-    needs_models = bool(intake.new) or not plan.method.has_scored(before)
-    method = _label_shards(draft, plan.method, intake.new if plan.keeps_labels else shards, needs_models, crew)
+    shards = [*intake.stored, *change.new]
+    needs_models = bool(change.new) or not plan.method.has_scored(before)
+    method = _label_shards(draft, plan.method, change.new if plan.keeps_labels else shards, needs_models, crew)
 
-    tally, step = Tally(), Step(partial(tally_shard, draft, method.band, not plan.files and not plan.keeps_labels))
-    for _, part in each(crew, shards, [step], SECONDS_TO_SCAN * len(shards)):
-        tally += part
+    compares = not plan.files and not plan.keeps_labels
+    tally = tally_run(draft, shards, change if plan.keeps_labels else None, method.band, compares, crew)
     if not tally.counts["reviews"] and not method.forgotten and not plan.keeps_labels:
         raise JustirecError("no review is left to label")
     aspects = tally.aspects.summary() if plan.lexicon is None else plan.lexicon
@@ -59,32 +60,32 @@ def label(plan: LabelPlan, run: RunFolder, crew: Crew) -> Changes:
     record = _record(plan, method, before if plan.keeps_stored else {}, intake, tally)
     record["counts"] |= {"aspects": len(aspects), "shards": len(shards)}
     if plan.keeps_labels:
-        reviews = {f"reviews {change}": intake.counts[change] for change in ("added", "updated", "removed")}
-        record["change"] = reviews | {"items touched": len(intake.items)}
+        reviews = {f"reviews {what}": intake.counts[what] for what in ("added", "updated", "removed")}
+        record["change"] = reviews | {"items touched": len(change.items)}
     kept = _kept(plan, run, intake)
     # A run of an earlier release that only forgets gets its points when it is next asked for answers.
     if "buckets" in before or not plan.keeps_labels:
-        touched = {"points": intake.items, "tastes": intake.users} if plan.keeps_labels else None
-        record["buckets"] = index(draft, shards, tally.counts["reviews"], before.get("buckets"), touched, crew)
-        kept |= index_files(record["buckets"])
+        since = change if plan.keeps_labels else None
+        record["buckets"], files = index(draft, shards, tally.counts["reviews"], since, crew)
+        kept |= files
     swap(run, kept, record, removes_reviews=intake.counts["removed"] > 0)
     rejected = _rejected(record) - (_rejected(before) if plan.keeps_stored else 0)
     return Changes(
         **intake.counts,
         **tally.changes,
         rejected=rejected,
-        items=sorted(intake.items),
+        items=sorted(change.items),
         examples=tally.examples,
         counts=record["counts"],
     )
 
 
 def _forget(plan: LabelPlan, draft: Draft, crew: Crew) -> Intake:
-    intake, shards = Intake([], draft.run.shards, []), shards_to_forget(draft.run)
+    intake, shards = Intake([], draft.run.shards, Change()), shards_to_forget(draft.run)
     step = Step(partial(remove_forgotten, draft, plan.method))
-    for _, removed in each(crew, shards, [step], 10 * SECONDS_TO_SCAN * len(shards)):
+    for shard, removed in each(crew, shards, [step], 10 * SECONDS_TO_SCAN * len(shards)):
         intake.counts["removed"] += len(removed)
-        intake.touch(removed)
+        intake.change.thin(shard, removed)
     return intake
 
 
@@ -130,6 +131,7 @@ def _record(plan: LabelPlan, method: Method, before: dict, intake: Intake, tally
         # Of what came out, not of what went in: a file that is only touched outdates no model.
         "fingerprint": fingerprint(tally.content, table_fingerprint(plan.items)),
         "built_from": {},
+        "content": tally.content,
         "counts": {**tally.counts, **blanks},
         "seen": [*before.get("seen", []), *(source.content for source in intake.sources)],
         "conventions": conventions,
@@ -140,8 +142,9 @@ def _record(plan: LabelPlan, method: Method, before: dict, intake: Intake, tally
 def _kept(plan: LabelPlan, run: RunFolder, intake: Intake) -> dict:
     stored = [file.name.removesuffix(".parquet") for file in (run / "sources").children()]
     cascade = ["rescores"] * plan.method.settings.cascade
-    return {table: [*intake.stored, *intake.new] for table in (*SHARDED, "opinions", "statements", *cascade)} | {
+    return {table: [*intake.stored, *intake.change.new] for table in (*SHARDED, "opinions", "statements", *cascade)} | {
         "items": ["items"],
+        WORDINGS: [WORDINGS],
         "sources": stored if plan.keeps_stored else [source.name for source in intake.sources],
         "calibration": ["sample"] * len(cascade),
     }

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from functools import partial
 from hashlib import blake2b
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 import orjson
 
@@ -23,9 +24,10 @@ from justirec.readers.times import AmbiguousDate, is_day_first, to_time
 from justirec.readers.values import is_guest, is_missing, to_id, to_number, to_text
 from justirec.text.cleaning import mend_apostrophes
 
-Record = dict[str, Any]
+Values = dict[str, Any]
 Review = tuple[Any, ...]  # the values of schemas.REVIEWS
 
+_MOST_KEYS = 10_000
 _KINDS = Fields({"average": names.AVERAGE_RATING, "thumbs": names.THUMBS})
 _COST_OF_LACKING = {
     "item_id": "No item column was found, so no item can be given a justification",
@@ -40,8 +42,8 @@ class Converter:
 
     def __init__(
         self,
-        head: list[Record],
-        rest: Iterator[Record],
+        head: list[Values],
+        rest: Iterator[Values],
         chosen: Mapping[str, str],
         scale: Scale | None,
         earlier: Mapping[str, Any],
@@ -79,10 +81,32 @@ class Converter:
         }
         return {name: value for name, value in found.items() if value is not None}
 
+    @property
+    def layout(self) -> tuple:
+        """All that a column which first appears late can change in how later rows are read."""
+        return dict(self.mapping), vars(self._moderation)
+
+    def fresh(self) -> Self:
+        """A copy that has counted nothing."""
+        copy = deepcopy(self)
+        copy.notes.clear()
+        if copy.ratings:
+            copy.ratings.clear()
+        return copy
+
+    def follow(self, earlier: Self) -> None:
+        """Takes over the columns and the ratings that were met in the rows before these."""
+        if len(earlier._keys) < _MOST_KEYS:
+            self._keys |= earlier._keys
+        else:
+            self._keys = earlier._keys
+        if self.ratings and earlier.ratings:
+            self.ratings.add(earlier.ratings)
+
     def _convention(self, what: str, column: str | None) -> str:
         return f"{what} {column} beside {self.mapping.get('text')}"
 
-    def convert(self, fields: Record) -> Review | Reason:
+    def convert(self, fields: Values) -> Review | Reason:
         """A review, or why there is none."""
         if not self._keys.issuperset(fields):
             self._add_columns(fields)
@@ -93,7 +117,7 @@ class Converter:
         text = self._text(fields)
         return text if type(text) is Reason else self._review(fields, text)
 
-    def withdrawn(self, fields: Record) -> Review:
+    def withdrawn(self, fields: Values) -> Review:
         """What a withdrawn row would have been. Its text is empty if it has none, and its nulls are not counted."""
         notes, self.notes = self.notes, Counter()
         text = self._text(fields)
@@ -101,7 +125,7 @@ class Converter:
         self.notes = notes
         return review
 
-    def _settle_ratings(self, columns: list[str], head: list[Record], rest: Iterator[Record]) -> None:
+    def _settle_ratings(self, columns: list[str], head: list[Values], rest: Iterator[Values]) -> None:
         """The best column is taken. A yes-or-no column fills its blanks, or stands in if it cannot be read."""
         of_averages = _KINDS.candidates("average", self._keys)
         values = columns_of(
@@ -137,7 +161,7 @@ class Converter:
                 return found
         return Ratings(column, first, parse_scale(earlier))
 
-    def _add_columns(self, fields: Record) -> None:
+    def _add_columns(self, fields: Values) -> None:
         """JSON rows leave out empty keys, so a column may first appear anywhere."""
         new = columns_of([{name: value for name, value in fields.items() if name not in self._keys}])
         for field in REVIEW_FIELDS.synonyms.keys() - {*self.mapping, *self._chosen}:
@@ -145,18 +169,18 @@ class Converter:
                 self.mapping[field] = found[0]
         if "rating" in self.mapping and not self.ratings:
             self.ratings = Ratings(self.mapping["rating"], [], self._given_scale)
-        if len(self._keys) < 10_000:
+        if len(self._keys) < _MOST_KEYS:
             self._keys.update(fields)
             if "status" not in self._chosen:
                 states = [*self._moderation.states, *REVIEW_FIELDS.candidates("status", new)]
                 self._moderation = Moderation(states, self._keys)
 
-    def _text(self, fields: Record) -> str | Reason:
+    def _text(self, fields: Values) -> str | Reason:
         if "pros" in self.mapping or "cons" in self.mapping:
             return with_pros_and_cons(*(self._cell(fields, field) for field in ("text", "pros", "cons")))
         return review_text(value_at(fields, self.mapping["text"]))
 
-    def _review(self, fields: Record, text: str) -> Review:
+    def _review(self, fields: Values, text: str) -> Review:
         user, item = self._read(fields, "user_id", to_id), self._read(fields, "item_id", to_id)
         time, summary = self._read(fields, "time", self._time), self._read(fields, "summary", to_text) or None
         person = user if user and not is_guest(user) else self._guest(fields, user)
@@ -164,7 +188,7 @@ class Converter:
         review = review or blake2b(orjson.dumps([user, item, time, summary, text]), digest_size=12).hexdigest()
         return review, person, item, self._rating(fields), time, summary, mend_apostrophes(text)
 
-    def _guest(self, fields: Record, placeholder: str | None) -> str | None:
+    def _guest(self, fields: Values, placeholder: str | None) -> str | None:
         """Someone with no account goes by the name that they gave, if any."""
         if placeholder or is_missing(self._cell(fields, "user_id")):
             for column in self._guest_names:
@@ -175,10 +199,10 @@ class Converter:
             self.notes["user_id_anonymous"] += 1
         return None
 
-    def _cell(self, fields: Record, field: str) -> Any:
+    def _cell(self, fields: Values, field: str) -> Any:
         return value_at(fields, self.mapping[field]) if field in self.mapping else None
 
-    def _read(self, fields: Record, field: str, parse: Callable[[Any], Any]) -> Any:
+    def _read(self, fields: Values, field: str, parse: Callable[[Any], Any]) -> Any:
         if (column := self.mapping.get(field)) is None:
             return None
         value = fields[column] if column in fields else value_at(fields, column)
@@ -193,7 +217,7 @@ class Converter:
     def _time(self, value: Any) -> int | None:
         return to_time(value, self._day_first)
 
-    def _rating_cell(self, fields: Record, column: str) -> Any:
+    def _rating_cell(self, fields: Values, column: str) -> Any:
         """With its scale, if another column gives that."""
         value = value_at(fields, column)
         if "best_rating" in self.mapping and not self._given_scale:
@@ -203,7 +227,7 @@ class Converter:
                 return "{:g}/{:g}".format(*numbers)
         return value
 
-    def _rating(self, fields: Record) -> float | None:
+    def _rating(self, fields: Values) -> float | None:
         if not self.ratings:
             return None
         try:

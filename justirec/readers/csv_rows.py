@@ -3,13 +3,14 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TextIO
 
 from justirec.errors import JustirecError
 from justirec.readers.columns import Weigher
-from justirec.readers.rows import MAX_LINE_CHARS, Reason, Row, bounded_lines, is_undecoded
+from justirec.readers.rows import MAX_LINE_CHARS, Reason, Record, Records, Row, bounded_lines, is_undecoded
 from justirec.readers.tables import HEADER_WITHIN_ROWS, column_names, header_rank, is_blank, table_row
 
 DELIMITERS = "\t,;|"
@@ -17,13 +18,14 @@ DELIMITERS = "\t,;|"
 _BARE_QUOTE = re.compile(r'[^\t\n" ] *" *[^\t\n" ]')
 
 
-def csv_rows(text: TextIO, weigh: Weigher) -> Iterator[Row]:
+def csv_records(text: TextIO, weigh: Weigher) -> Records:
+    """A line break may be inside quotes, so only splitting the cells shows where a row ends."""
     csv.field_size_limit(MAX_LINE_CHARS)
     lines = bounded_lines(text)
     head = list(islice(lines, HEADER_WITHIN_ROWS))
     filled = [index for index, (_, line) in enumerate(head) if not line.isspace()]
     if not filled:
-        return
+        return Records(())
 
     def best_header(rows: list[list[str]]) -> tuple[tuple[int, bool], int]:
         """Its rank, and its place negated, so that the first of equals wins."""
@@ -34,7 +36,12 @@ def csv_rows(text: TextIO, weigh: Weigher) -> Iterator[Row]:
     index = filled[-best_header([split_line(line, delimiter) for line in top])[1]]
     header = split_line(head[index][1], delimiter)
     names, body = column_names(header), head[index + 1 :]
-    for line, cells, raw in records(chain(body, lines), delimiter, len(names), "".join(line for _, line in body)):
+    found = records(chain(body, lines), delimiter, len(names), "".join(line for _, line in body))
+    return Records(found, partial(_rows, names))
+
+
+def _rows(names: list[str], found: Iterable[Record]) -> Iterator[Row]:
+    for line, cells, raw in found:
         if is_undecoded(raw):
             yield Row(line, Reason.ENCODING, raw)
         elif cells is None:

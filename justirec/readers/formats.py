@@ -20,11 +20,11 @@ from python_calamine import CalamineError
 from justirec.errors import JustirecError
 from justirec.readers.block_rows import block_rows, is_blocks
 from justirec.readers.columns import Weigher
-from justirec.readers.csv_rows import csv_rows
+from justirec.readers.csv_rows import csv_records
 from justirec.readers.files import is_data
 from justirec.readers.json_documents import document_rows, is_document
-from justirec.readers.json_rows import line_rows
-from justirec.readers.rows import EmptyFile, Row
+from justirec.readers.json_rows import line_records
+from justirec.readers.rows import EmptyFile, Records, Row
 from justirec.readers.tables import workbook_rows
 from justirec.store.storage import Location
 
@@ -55,10 +55,16 @@ def naming(file: object) -> Iterator[None]:
 
 
 @contextmanager
-def open_rows(location: Location, weigh: Weigher, encoding: str | None) -> Iterator[tuple[Iterator[Row], Any]]:
-    """The rows, and the stored file for its position."""
+def open_records(location: Location, weigh: Weigher, encoding: str | None) -> Iterator[tuple[Records, Any]]:
+    """The records, and the stored file for its position."""
     with naming(location), location.open_buffered() as stored:
-        yield _rows(unpack(stored), weigh, encoding), stored
+        yield _records(unpack(stored), weigh, encoding), stored
+
+
+@contextmanager
+def open_rows(location: Location, weigh: Weigher, encoding: str | None) -> Iterator[tuple[Iterator[Row], Any]]:
+    with open_records(location, weigh, encoding) as (records, stored):
+        yield records.rows(), stored
 
 
 def unpack(stream: IO[bytes]) -> IO[bytes]:
@@ -110,31 +116,31 @@ def decode(stream: IO[bytes], encoding: str | None) -> TextIO:
     return text
 
 
-def _rows(stream: IO[bytes], weigh: Weigher, encoding: str | None) -> Iterator[Row]:
+def _records(stream: IO[bytes], weigh: Weigher, encoding: str | None) -> Records:
     head = peek(stream, 1 << 16)
     if head[257:263] in (b"ustar\0", b"ustar "):
         raise JustirecError("this is a tar archive, whatever its name; unpack it first with tar -xf")
     if head.startswith(b"PAR1"):
-        return _parquet_rows(stream)
+        return Records(_parquet_rows(stream))
     if head.startswith(WORKBOOK_MAGIC):
-        return workbook_rows(stream, weigh)
+        return Records(workbook_rows(stream, weigh))
     # JSON is Unicode by its standard, so one bad byte must not turn the whole file into a code page.
     unicode = json.detect_encoding(head)
     start = head.decode(unicode, "ignore")
     if _JSON_ARRAY.match(start):
-        return document_rows(decode(stream, encoding or unicode), weigh)
+        return Records(document_rows(decode(stream, encoding or unicode), weigh))
     if _JSON_LINES.match(start):
         # A long first line may be one long review, or the whole file.
         start = start if "\n" in start.lstrip() else peek(stream, 4 * _HEAD_BYTES).decode(unicode, "ignore")
         text = decode(stream, encoding or unicode)
-        return document_rows(text, weigh) if is_document(start, weigh) else line_rows(text)
+        return Records(document_rows(text, weigh)) if is_document(start, weigh) else line_records(text)
     if is_blocks(start):
-        return block_rows(decode(stream, encoding))
+        return Records(block_rows(decode(stream, encoding)))
     if _MARKUP.match(start):
         raise JustirecError("this is XML or a web page; export the data as JSON, CSV or a workbook instead")
     if "\0" * 2 in start[:1024]:
         raise JustirecError("not JSON, CSV, TSV, Parquet or a workbook, plain or in gzip, bzip2, xz or zip")
-    return csv_rows(decode(stream, encoding), weigh)
+    return csv_records(decode(stream, encoding), weigh)
 
 
 def _parquet_rows(stream: IO[bytes]) -> Iterator[Row]:

@@ -3,18 +3,22 @@
 import ast
 import json
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 import orjson
 
-from justirec.readers.rows import Reason, Row, bounded_lines, is_undecoded
+from justirec.readers.rows import Reason, Record, Records, Row, bounded_lines, is_undecoded
 
 DECODER = json.JSONDecoder(strict=False)
 
 
-def line_rows(text: TextIO) -> Iterator[Row]:
-    for number, line in bounded_lines(text):
+def line_records(text: TextIO) -> Records:
+    return Records(((number, None, line) for number, line in bounded_lines(text)), _rows)
+
+
+def _rows(lines: Iterable[Record]) -> Iterator[Row]:
+    for number, _, line in lines:
         try:
             value = orjson.loads(line)
         except orjson.JSONDecodeError:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from justirec.errors import JustirecError
 from justirec.readers import names
@@ -65,8 +65,17 @@ class Ratings:
         self.scale = given or self._find_scale()
         self._check_readable()
         self.notice = self._describe()
+        self.clear()
+
+    def clear(self) -> None:
         self._scores.clear()
         self._unreadable = 0
+
+    def add(self, earlier: Self) -> None:
+        """Counts the values of the rows before these too."""
+        self._scores = earlier._scores + self._scores
+        self._unreadable += earlier._unreadable
+        self._example = earlier._example or self._example
 
     def stars(self, value: Any) -> float | None:
         """None for a blank, and ValueError for what is no rating on this scale."""

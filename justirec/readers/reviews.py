@@ -2,22 +2,21 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from copy import deepcopy
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from justirec.readers.columns import REVIEW_FIELDS, Weigher
 from justirec.readers.conversion import Converter
 from justirec.readers.files import find_files
-from justirec.readers.formats import open_rows
+from justirec.readers.formats import naming, open_records, open_rows
 from justirec.readers.nesting import leaves
 from justirec.readers.rating_scales import parse_scale
-from justirec.readers.rows import Reason, Tally, head_of
+from justirec.readers.rows import Reason, Record, Records, Row, Tally, head_of
 from justirec.store import schemas
 from justirec.store.storage import Location
 from justirec.text.cleaning import storable
@@ -25,6 +24,8 @@ from justirec.text.cleaning import storable
 # Ratings without text may come in long runs; this many unreadable rows will not be followed by better.
 _GIVE_UP_AFTER_ROWS = 10_000
 _SEEK_TEXT_WITHIN_ROWS = 1_000_000
+# The first rows may have far less text than the later ones, whose parts must still fit in memory.
+_MOST_SOURCE_A_CHAR = 4
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,57 @@ class Chunk:
     notes: Counter[str]  # values changed to null, by cause
     bytes_read: int  # approximate position in the stored file
     withdrawn: pa.Table  # the rejects that moderation set aside, as reviews
+
+
+class Part(NamedTuple):
+    """Some rows of a file, still to be parsed."""
+
+    number: int
+    records: Records
+    bytes_read: int
+
+
+class Reading:
+    """What the rows so far have shown: their columns, their ratings, and how many were rejected."""
+
+    def __init__(self, name: str, converter: Converter) -> None:
+        self.name, self.converter, self.tally = name, converter, Tally()
+
+    def convert(self, rows: Iterable[Row], bytes_read: int = 0) -> tuple[Chunk, "Reading"]:
+        """Changes nothing here. Gives the reading of these rows alone, for `extend`."""
+        own = Reading(self.name, converter := self.converter.fresh())
+        reviews: list[tuple[Any, ...]] = []
+        rejects: list[tuple[Any, ...]] = []
+        withdrawn: list[tuple[Any, ...]] = []
+        with naming(self.name):
+            for line, fields, raw in rows:
+                review = fields if isinstance(fields, Reason) else converter.convert(fields)
+                if isinstance(review, Reason):
+                    own.tally.reject(line, review)
+                    rejects.append((storable(self.name), line, review.value, storable(raw.rstrip("\n"))))
+                    if review is Reason.WITHDRAWN and isinstance(fields, dict):
+                        withdrawn.append(converter.withdrawn(fields))
+                else:
+                    reviews.append(review)
+            own.tally.used = len(reviews)
+            tables = _table(reviews, schemas.REVIEWS), _table(rejects, schemas.REJECTS)
+            return Chunk(*tables, converter.notes, bytes_read, _table(withdrawn, schemas.REVIEWS)), own
+
+    def extend(self, later: "Reading") -> None:
+        """Goes on to the end of the next rows."""
+        later.converter.follow(self.converter)
+        self.converter = later.converter
+        self.tally.add(later.tally)
+        if self.tally.rejects[Reason.MALFORMED] + self.tally.rejects[Reason.WIDTH] > _GIVE_UP_AFTER_ROWS:
+            with naming(self.name):
+                self.tally.check()
+
+    def check(self) -> None:
+        """At the end: fails if most rows were unreadable, or the ratings were not on the scale of the first."""
+        with naming(self.name):
+            self.tally.check()
+            if self.converter.ratings:
+                self.converter.ratings.check()
 
 
 class ReviewFile:
@@ -58,6 +110,10 @@ class ReviewFile:
             if first[0].raw.startswith("{") and not any(_has_text(fields, weigh) for fields in head):
                 head += islice((row for row in islice(rest, _SEEK_TEXT_WITHIN_ROWS) if _has_text(row, weigh)), 1)
             self._converter = Converter(head, rest, self._chosen, scale, earlier or {})
+        chunk, _ = self.begin().convert(first)
+        source = sum(len(row.raw) for row in first)
+        text = sum(map(len, [*chunk.reviews["text"].to_pylist(), *chunk.rejects["raw"].to_pylist()]))
+        self._source_and_text = (source, text) if 0 < source < _MOST_SOURCE_A_CHAR * text else (_MOST_SOURCE_A_CHAR, 1)
         self.mapping, self.notices = self._converter.mapping, self._converter.notices
         # The scale that was given or found, as --rating-scale takes it. None if there are no ratings.
         self.rating_scale = str(self._converter.ratings.scale) if self._converter.ratings else None
@@ -65,43 +121,33 @@ class ReviewFile:
         # All that decides how its bytes are read.
         self.options: dict[str, Any] = {"columns": self._chosen, "encoding": encoding, **self.conventions}
 
+    def begin(self) -> Reading:
+        return Reading(str(self.location), self._converter)
+
+    def parts(self, max_chars: int) -> Iterator[Part]:
+        """The serial share of reading. Each part has about `max_chars` of text, if the first rows are typical."""
+        source, text = self._source_and_text
+        most, whole, number, size = max_chars * source // text, self.location.info().size, 0, 0
+        found: list[Record] = []
+        with open_records(self.location, REVIEW_FIELDS.weigher(self._chosen), self._encoding) as (records, stored):
+            for record in records.found:
+                found.append(record)
+                if (size := size + len(record[2])) >= most:
+                    # A short file is closed as soon as its head has been read.
+                    yield Part(number, Records(found, records.parse), whole if stored.closed else stored.tell())
+                    found, number, size = [], number + 1, 0
+            if found:
+                yield Part(number, Records(found, records.parse), whole)
+
     def chunks(self, max_chars: int = 1_000_000) -> Iterator[Chunk]:
-        """A chunk ends with the row that brings its text, and that of its rejects, to `max_chars`."""
-        converter, tally, size = deepcopy(self._converter), Tally(), 0
-        reviews: list[tuple[Any, ...]] = []
-        rejects: list[tuple[Any, ...]] = []
-        withdrawn: list[tuple[Any, ...]] = []
-
-        def take(position: int) -> Chunk:
-            tables = _table(reviews, schemas.REVIEWS), _table(rejects, schemas.REJECTS)
-            chunk = Chunk(*tables, converter.notes.copy(), position, _table(withdrawn, schemas.REVIEWS))
-            for gathered in (reviews, rejects, withdrawn, converter.notes):
-                gathered.clear()
-            return chunk
-
-        with open_rows(self.location, REVIEW_FIELDS.weigher(self._chosen), self._encoding) as (rows, stored):
-            for line, fields, raw in rows:
-                review = fields if isinstance(fields, Reason) else converter.convert(fields)
-                if isinstance(review, Reason):
-                    tally.reject(line, review)
-                    rejects.append((storable(str(self.location)), line, review.value, storable(raw.rstrip("\n"))))
-                    size += len(raw)
-                    if review is Reason.WITHDRAWN and isinstance(fields, dict):
-                        withdrawn.append(converter.withdrawn(fields))
-                else:
-                    tally.used += 1
-                    reviews.append(review)
-                    size += len(review[-1])
-                if size >= max_chars:
-                    if tally.rejects[Reason.MALFORMED] + tally.rejects[Reason.WIDTH] > _GIVE_UP_AFTER_ROWS:
-                        tally.check()
-                    yield take(stored.tell())
-                    size = 0
-            tally.check()
-            if converter.ratings:
-                converter.ratings.check()
-            if reviews or rejects:
-                yield take(self.location.info().size)
+        """The parts, parsed one after another."""
+        reading = self.begin()
+        for part in self.parts(max_chars):
+            chunk, shown = reading.convert(part.records.rows(), part.bytes_read)
+            reading.extend(shown)
+            if len(chunk.reviews) or len(chunk.rejects):
+                yield chunk
+        reading.check()
 
 
 def read_reviews(

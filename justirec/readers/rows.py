@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple, Self, TextIO
 
 from justirec.errors import JustirecError
 
@@ -45,6 +45,20 @@ class Row(NamedTuple):
     raw: str
 
 
+# A row's line, what has been made of it so far, and its source.
+Record = tuple[int, Any, str]
+
+
+class Records(NamedTuple):
+    """Where a file's rows begin has to be found in order. `parse` does the rest, for any of them and in any process."""
+
+    found: Iterable[Record]
+    parse: Callable[[Iterable[Any]], Iterator[Row]] = iter
+
+    def rows(self) -> Iterator[Row]:
+        return self.parse(self.found)
+
+
 def bounded_lines(text: TextIO) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARS + 1), ""), 1):
         if len(line) > MAX_LINE_CHARS:
@@ -68,6 +82,11 @@ class Tally:
     def reject(self, line: int, reason: Reason) -> None:
         self.rejects[reason] += 1
         self._first_lines.setdefault(reason, line)
+
+    def add(self, later: Self) -> None:
+        self.used += later.used
+        self.rejects.update(later.rejects)
+        self._first_lines = later._first_lines | self._first_lines
 
     def check(self) -> None:
         """Fail if there are no rows, or if most could not be read."""

@@ -14,6 +14,8 @@ PENDING, ASPECTS = ".pending", "aspects.parquet"
 # The tables that every labelled run has, with one file a shard.
 SHARDED = ("reviews", "rejects", "segments", "scores", "justifications", "mentions")
 _OTHER = ("opinions", "statements", "rescores", "candidates", "items", "sources", "calibration")
+# What lets `add` and `forget` leave most of a run unread.
+_FOR_CHANGES = ("item_statements", "places", "recent", "wordings")
 _INDEX = ("points", "tastes", "shares", "background")
 # These quote reviews, and can be built again.
 _DERIVED = ("dataset", "datasets", "outputs", "outputs.parquet", "outputs-2018.parquet", "report.html")
@@ -38,7 +40,7 @@ def finish_swap(run: "RunFolder") -> None:
         return
     pending = run / PENDING
     kept = (pending / _KEPT).read_json()
-    for table in (*SHARDED, *_OTHER, *_INDEX):
+    for table in (*SHARDED, *_OTHER, *_INDEX, *_FOR_CHANGES):
         names = {f"{name}.parquet" for name in kept.get(table, ())}
         new = [file for file in (pending / table).children() if file.name in names]
         # On an object store each is a copy.

@@ -6,7 +6,7 @@ from typing import Any
 
 from justirec.cluster.session import cluster_address, ray_is_running, ray_session
 from justirec.config import Compute, Device, Workers
-from justirec.labelling.passes import InPlace, Step
+from justirec.labelling.passes import InPlace, Split, Step
 from justirec.store.storage import Location
 
 # Work of fewer seconds than this is done sooner in this process than Ray could start, or than it could hand it out.
@@ -43,9 +43,8 @@ class Session(ExitStack):
 
     def through(self, pieces: Sequence[Any], steps: Sequence[Step], seconds: float) -> Iterator[Any]:
         """As a labelling's `Crew`: on Ray Data, unless the work is too small for that."""
-        uses_model, has_ray = any(step.uses_model for step in steps), self.wants_ray or self._joined
-        seconds *= 1 if uses_model or self.out is None or self.out.is_local else _REMOTE_SLOWNESS
-        if seconds >= (_SECONDS_TO_START_RAY if not has_ray else 0 if uses_model else _SECONDS_TO_HAND_OUT):
+        uses_model = any(step.uses_model for step in steps)
+        if self._is_for_ray(seconds, uses_model):
             workers = self._one_thread_each()
             from justirec.pipelines.stages import through
 
@@ -59,11 +58,25 @@ class Session(ExitStack):
             match_threads(Workers(count=1, cpus=1))
         return InPlace().through(pieces, steps, seconds)
 
+    def spread(self, wholes: Sequence[Any], split: Split, work: Callable[[Any], Any], seconds: float) -> Iterator[Any]:
+        if not self._is_for_ray(seconds, uses_model=False):
+            return InPlace().spread(wholes, split, work, seconds)
+        workers = self.pool()
+        from justirec.pipelines.spreading import spread
+
+        return spread(wholes, split, work, workers)
+
     def failure_of(self, work: Callable[..., Any], *arguments: Any) -> Exception | None:
         workers = self._one_thread_each()
         from justirec.pipelines.stages import failure_of
 
         return failure_of(work, arguments, workers)
+
+    def _is_for_ray(self, seconds: float, uses_model: bool) -> bool:
+        seconds *= 1 if uses_model or self.out is None or self.out.is_local else _REMOTE_SLOWNESS
+        if not (self.wants_ray or self._joined):
+            return seconds >= _SECONDS_TO_START_RAY
+        return uses_model or seconds >= _SECONDS_TO_HAND_OUT
 
     def _one_thread_each(self) -> Workers:
         """More threads would add in another order, and so let the number of workers tip a score over the threshold."""

@@ -1,0 +1,108 @@
+"""The tables that are read by key: a hash of the key picks a file, its bucket.
+
+A night's rows would touch every bucket, so they wait together in `recent/`, and are folded into a few buckets at a
+time. An item's recent points replace those in its bucket. In the other tables, recent rows come on top.
+"""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from justirec.store.keyed import bucket_name, write_sorted
+from justirec.store.run_folder import RunFolder
+from justirec.store.storage import Location
+from justirec.text.voices import stable_hash
+
+RECENT = "recent"
+
+
+class Filed(NamedTuple):
+    name: str
+    key: str
+    rows_a_group: int
+    # More recent rows would take longer to write each night than folding them does.
+    most_recent: int
+
+    def write(self, file: Location, rows: pa.Table) -> None:
+        write_sorted(file, rows, self.key, self.rows_a_group)
+
+    def among(self, keys: Collection[Any]) -> pc.Expression:
+        return pc.field(self.key).isin(list(keys)) if keys else pc.scalar(False)
+
+    def buckets_of(self, keys: Iterable[Any], buckets: int) -> np.ndarray:
+        """A key is an id, or the digest of one."""
+        return np.array([key % buckets if type(key) is int else bucket_of(key, buckets) for key in keys], np.int32)
+
+
+POINTS = Filed("points", "item_id", 4, 4_000)
+# Each row of these three names the `shard` that it came from.
+BY_ITEM = Filed("item_statements", "item_id", 1024, 200_000)
+TASTES = Filed("tastes", "user_id", 1024, 200_000)
+# `review` is the digest of a review's id.
+PLACES = Filed("places", "review", 1 << 20, 200_000)
+
+
+@dataclass(frozen=True)
+class Files:
+    """The filed tables of a finished labelling."""
+
+    run: RunFolder
+    buckets: int
+
+    @classmethod
+    def of(cls, run: RunFolder) -> "Files | None":
+        """None for a run of an earlier release that has not yet been asked for answers."""
+        buckets = (run.stage("label") or {}).get("buckets")
+        return cls(run, buckets) if buckets and (run / PLACES.name).exists() else None
+
+    def bucket(self, table: Filed, number: int) -> Location:
+        return self.run.shard(table.name, bucket_name(number))
+
+    def recent(self, table: Filed) -> Location:
+        return self.run.shard(RECENT, table.name)
+
+    def shards_with(self, table: Filed, keys: Collection[Any]) -> set[str]:
+        """The shards that hold reviews with these keys."""
+        numbered = sorted(zip(table.buckets_of(keys, self.buckets).tolist(), keys, strict=True))
+        wanted = [
+            (self.bucket(table, number), [key for _, key in pairs])
+            for number, pairs in groupby(numbered, lambda pair: pair[0])
+        ]
+        if keys and self.recent(table).exists():
+            wanted.append((self.recent(table), list(keys)))
+        found = (rows_with(file, table, some, [table.key, "shard"]) for file, some in wanted)
+        return {shard for rows in found for shard in pc.unique(rows["shard"]).to_pylist()}
+
+
+def bucket_of(key: str, buckets: int) -> int:
+    return stable_hash(key) % buckets
+
+
+def recent_keys(run: RunFolder, table: Filed) -> frozenset[str]:
+    file = run.shard(RECENT, table.name)
+    return frozenset(pc.unique(file.read_table([table.key])[table.key]).to_pylist() if file.exists() else ())
+
+
+def rows_with(file: Location, table: Filed, keys: Collection[Any], columns: list[str] | None = None) -> pa.Table:
+    """Reads only the row groups that may hold these keys."""
+    keys = sorted(keys)
+
+    def may_hold(column: pq.ColumnChunkMetaData) -> bool:
+        if not (known := column.statistics) or not known.has_min_max:
+            return True
+        first = bisect_left(keys, known.min)
+        return first < len(keys) and keys[first] <= known.max
+
+    with file.open() as stream:
+        parquet = pq.ParquetFile(stream, pre_buffer=not file.is_local)
+        footer, place = parquet.metadata, parquet.schema.names.index(table.key)
+        groups = [at for at in range(footer.num_row_groups) if may_hold(footer.row_group(at).column(place))]
+        rows = parquet.read_row_groups(groups, columns, use_threads=False)
+    return rows.filter(pc.is_in(rows[table.key], pa.array(keys, rows[table.key].type)))
