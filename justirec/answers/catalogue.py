@@ -10,7 +10,7 @@ import pyarrow as pa
 from justirec.answers.matching import holds_phrase
 from justirec.answers.tastes import Taste, taste_of
 from justirec.generators.names import with_variants
-from justirec.labelling.indexing import bucket_of
+from justirec.labelling.filing import POINTS, RECENT, TASTES, bucket_of, recent_keys
 from justirec.labelling.migration import migrate, needs_migration, write_points
 from justirec.labelling.passes import InPlace
 from justirec.points.point import ItemPoints, Point
@@ -43,6 +43,7 @@ class Catalogue:
         with run.reading() as self.version:
             self.generators, self._blocks = with_variants(run.trained_generators()), Blocks.of(run.root)
             self._buckets = run.labels().get("buckets", self._buckets)
+            self._recent = {table.name: recent_keys(self._folder, table) for table in (POINTS, TASTES)}
             shares = self._folder.shard("background", "background").read_table().to_pydict()
         self.background = {key: share / 1_000_000 for key, share in zip(*shares.values(), strict=True)}
         self.item, self.taste = lru_cache(_ITEMS_CACHED)(self._item), lru_cache(_USERS_CACHED)(self._taste)
@@ -53,11 +54,15 @@ class Catalogue:
         return titles[0].as_py() if len(titles) else None
 
     def item_ids(self) -> Iterator[str]:
+        recent = self._recent["points"]
         for file in (self._folder / "points").children():
-            yield from file.read_table(["item_id"])["item_id"].to_pylist()
+            yield from (one for one in file.read_table(["item_id"])["item_id"].to_pylist() if one not in recent)
+        yield from sorted(recent)
 
     def statements_by(self, user_id: str | None) -> pa.Table:
-        return schemas.TASTES.empty_table() if user_id is None else self._rows("tastes", "user_id", user_id)
+        if user_id is None:
+            return schemas.TASTES.empty_table()
+        return self._rows("tastes", "user_id", user_id).select(schemas.TASTES.names)
 
     def _taste(self, user_id: str | None) -> Taste:
         return taste_of(self.statements_by(user_id), self.background)
@@ -96,7 +101,11 @@ class Catalogue:
         return any(holds_phrase(text, phrase) for phrase in self._blocks.phrases)
 
     def _rows(self, table: str, key: str, value: str) -> pa.Table:
-        return self._file(self._in_index, table, bucket_name(bucket_of(value, self._buckets)), key).rows(value)
+        """An item's recent points replace those in its bucket, and a user's recent statements come on top."""
+        files = [(table, bucket_name(bucket_of(value, self._buckets)))]
+        if value in self._recent[table]:
+            files = [(RECENT, table)] if table == "points" else [*files, (RECENT, table)]
+        return pa.concat_tables(self._file(self._in_index, *file, key).rows(value) for file in files)
 
     def _in_run(self, table: str, name: str) -> Location:
         return self.run.shard(table, name)
