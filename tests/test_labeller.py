@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from justirec import JustirecError
 from justirec.text.segments import from_segments, to_segments
+from justirec.text.words import WORD, Gap, split_words
 
 FRAGMENTS = [
     "The soup is great",
@@ -89,3 +91,15 @@ def test_one_string_is_not_a_list_of_texts(labeller):
         labeller.label("The soup is great.")
     with pytest.raises(JustirecError, match="text 1"):
         labeller.score(["The soup is great.", None])
+
+
+@given(st.lists(st.text("aaB1.  \n\t'\u200d😍", max_size=12), max_size=4))
+def test_words_and_gaps_are_those_of_the_pattern(texts):
+    words, expected = split_words(texts), []
+    for text in texts:
+        end = 0
+        for match in WORD.finditer(text):
+            gap, end = text[end : match.start()], match.end()
+            expected.append((match[0], *match.span(), Gap.NEWLINE if "\n" in gap else bool(gap)))
+    assert list(zip(words.map(str, object), words.start, words.end, words.gap, strict=True)) == expected
+    assert np.diff(words.bounds).tolist() == [len(WORD.findall(text)) for text in texts]

@@ -47,6 +47,7 @@ def singular(word: str) -> str:
     return word
 
 
+@lru_cache(_CACHED_FORMS)
 def aspect_name(typed: str) -> str:
     """As the lexicon spells it."""
     return WORD.sub(lambda word: singular(word[0]), " ".join(typed.split()))

@@ -8,6 +8,7 @@ import pyarrow as pa
 # Two people may well both write "Great fit, love it!"; nobody repeats this many letters by chance.
 _LONG_ENOUGH_TO_BE_A_COPY = 60
 _NOT_LETTERS = re.compile(r"\W+")
+_NOT_ASCII_LETTERS = bytes(code for code in range(128) if _NOT_LETTERS.match(chr(code)))
 
 
 def stable_hash(*parts: object) -> int:
@@ -17,6 +18,8 @@ def stable_hash(*parts: object) -> int:
 
 def letters(text: str) -> str:
     """What is left when case, spacing and punctuation are ignored."""
+    if text.isascii():
+        return text.lower().encode().translate(None, _NOT_ASCII_LETTERS).decode()
     return _NOT_LETTERS.sub("", text.lower())
 
 

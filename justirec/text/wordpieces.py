@@ -1,6 +1,7 @@
 """Subword ids for BERT-like models, several times faster than tokenizing each text."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -28,7 +29,9 @@ class PieceEncoder:
         self._known: dict[str, list[int]] = {}
 
     @classmethod
+    @lru_cache(4)
     def of(cls, tokenizer_json: bytes) -> Self:
+        """Models with the same tokenizer share it, and the words that it knows."""
         return cls(Tokenizer.from_buffer(tokenizer_json))
 
     def words(self, words: Sequence[str]) -> pa.ListArray:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from justirec.text.ragged import bounds_of, owners
+from justirec.text.ragged import bounds_of, ranges
 
 _LETTERS = r"[\w\u0300-\u036f]++"
 WORD = re.compile(
@@ -58,24 +58,35 @@ class Words:
 
 
 def split_words(texts: Sequence[str]) -> Words:
-    parts: list[str] = []  # gap, word, gap, word, ...
-    counts = []
-    for text in texts:
-        # Arrow cannot hold a lone surrogate; one "?" for each keeps the offsets.
-        split = WORD.split(text.encode(errors="replace").decode())
-        parts += split[:-1]
-        counts.append(len(split) // 2)
+    # Arrow cannot hold a lone surrogate; one "?" for each keeps the offsets.
+    split = pc.split_pattern(pa.array([text.encode(errors="replace") for text in texts], pa.large_string()), " ")
+    # No word holds a space, so each distinct chunk between spaces needs the pattern only once.
+    chunks, first_chunks = split.values.dictionary_encode(), split.offsets.to_numpy()
+    parts: list[str] = []  # gap, word, gap, word, ...; after each chunk a last gap, and its space in a word's place
+    for one in chunks.dictionary.to_pylist():
+        parts += WORD.split(one)
+        parts.append(" ")
     column = pa.array(parts, pa.large_string())
-    gaps, spelled = column[::2], column[1::2].dictionary_encode()
-    lengths = pc.utf8_length(column).to_numpy()
-    edges, bounds = bounds_of(lengths), bounds_of(counts)
-    origin = edges[2 * bounds[:-1]][owners(np.diff(bounds))]
-    broken = pc.match_substring(gaps, "\n").to_numpy(zero_copy_only=False)
+    is_space, lengths = pc.equal(column[1::2], " ").to_numpy(False), pc.utf8_length(column).to_numpy()
+    spelled = column[1::2].filter(~is_space).dictionary_encode()
+
+    # The pairs of a gap and a word, now of all chunks in their order.
+    firsts, chunk = np.append(0, np.flatnonzero(is_space) + 1), chunks.indices.to_numpy()
+    sizes = np.diff(firsts)[chunk]
+    pair, first_pairs = ranges(firsts[chunk], sizes), bounds_of(sizes)[first_chunks]
+    edges = bounds_of((lengths[::2] + lengths[1::2])[pair])
+    breaks = bounds_of(pc.match_substring(column[::2], "\n").to_numpy(False)[pair])
+    word = np.flatnonzero(~is_space[pair])
+    bounds = np.searchsorted(word, first_pairs)
+    opening = np.repeat(first_pairs[:-1], np.diff(bounds))
+    # A word's gap starts after the word before it, or with its text.
+    since, end = np.maximum(np.append(0, word + 1)[:-1], opening), edges[word + 1]
+    start = end - lengths[1::2][pair[word]]
     return Words(
         forms=spelled.dictionary.to_pylist(),
-        form=spelled.indices.to_numpy(),
-        gap=np.where(broken, Gap.NEWLINE, lengths[::2] > 0).astype(np.int8),
-        start=edges[1::2] - origin,
-        end=edges[2::2] - origin,
+        form=spelled.indices.to_numpy()[bounds_of(~is_space)[pair[word]]],
+        gap=np.where(breaks[word + 1] > breaks[since], Gap.NEWLINE, start > edges[since]).astype(np.int8),
+        start=start - edges[opening],
+        end=end - edges[opening],
         bounds=bounds,
     )
