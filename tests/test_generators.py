@@ -1,5 +1,6 @@
 """Every generator, at toy size and with no Ray. The bundled classifier's encoder stands in for BERT."""
 
+import random
 from collections import Counter
 
 import numpy as np
@@ -13,9 +14,10 @@ from justirec.generators.lexrank import centrality
 from justirec.generators.names import GENERATORS
 from justirec.generators.neural import Facts
 from justirec.generators.recurrent import run_gru, with_torch
+from justirec.generators.ref2seq import names
 from justirec.nn.model_folder import BUNDLED
 from justirec.store.run_folder import RunFolder
-from justirec.text.vocabulary import UNKNOWN, Vocabulary, count_spellings
+from justirec.text.vocabulary import UNKNOWN, Vocabulary, count_spellings, lower_tokens
 from justirec.text.voices import stable_hash
 
 TEXTS = ["The BBQ ribs are tender.", "Great wood-fired pizza, too.", "The tea is strong. I like it."]
@@ -38,13 +40,13 @@ NEEDS_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GP
 LEARNING = [name for name, kind in GENERATORS.items() if kind.learns and not kind.weights_of]
 
 
-def new(name):
+def new(name, preset="paper", texts=TEXTS):
     torch.manual_seed(0)
     kind = GENERATORS[name]
     size = {"base": str(BUNDLED / "classifier")} if name == "acmlm" else {"width": 32, "max_tokens": 12}
     users, items = (sorted(map(stable_hash, ids)) for ids in (["ann", "bob"], ["grill", "oven"]))
-    facts = Facts(Vocabulary.build(count_spellings(TEXTS), 1, 100), users, items, [["rib", "pizza"], ["tea"]])
-    return kind.model_class.new(kind.model_class.presets["paper"][0].but(**kind.changes, **size), facts).eval()
+    facts = Facts(Vocabulary.build(count_spellings(texts), 1, 300), users, items, [["rib", "pizza"], ["tea"]])
+    return kind.model_class.new(kind.model_class.presets[preset][0].but(**kind.changes | size), facts).eval()
 
 
 def write(model, rows, texts=TEXTS, **options):
@@ -63,9 +65,10 @@ def overfit(model, batch, steps, rate):
     return loss.item() / count.item()
 
 
+@pytest.mark.parametrize("preset", ["paper", "small"])
 @pytest.mark.parametrize("name", [name for name in LEARNING if name != "acmlm"])
-def test_padding_and_batch_order_change_no_score(name):
-    model = new(name)
+def test_padding_and_batch_order_change_no_score(name, preset):
+    model = new(name, preset)
 
     def loss(rows):
         return model(**model.inputs(EXAMPLES.take(rows)))[0].item()
@@ -79,6 +82,40 @@ def test_it_overfits_one_batch_and_writes_it_readably(name):
     model, rows = new(name), PLANNED.slice(2) if name == "gru-lm" else PLANNED
     assert overfit(model, model.inputs(rows), 70, 0.02) < 0.05
     assert [beam[0] for beam in write(model, rows)] == rows["text"].to_pylist()
+
+
+@pytest.mark.parametrize("name", ["expansionnet:summary", "ref2seq"])
+def test_it_soon_learns_to_copy_from_its_input(name):
+    chance, words = random.Random(0), [f"w{number}" for number in range(100)]
+    model = new(name, "small", ["The is", *words])
+
+    def rows(count):
+        pairs = [chance.sample(words, 2) for _ in range(count)]
+        phrases, texts = [" ".join(pair) for pair in pairs], [f"The {noun} is {quality}." for quality, noun in pairs]
+        references = {"item_references": [[phrase] for phrase in phrases], "user_references": [["The"]] * count}
+        return pa.table({"summary": phrases, "text": texts, **references})
+
+    optimiser = torch.optim.Adam(model.parameters(), 0.01)
+    for _ in range(120):
+        optimiser.zero_grad()
+        model(**model.inputs(rows(16)))[0].backward()
+        optimiser.step()
+    unseen = rows(50)
+    assert (
+        sum(beam[0] == text for beam, text in zip(write(model, unseen), unseen["text"].to_pylist(), strict=True)) > 44
+    )
+
+
+def test_personal_decoding_differs_only_for_a_known_user_and_favours_the_items_aspects():
+    plain, personal = new("ref2seq"), new("ref2seq:personal")
+    plain.output[-1].bias.data.zero_()
+    personal.load_state_dict(plain.state_dict())
+    (known, unknown, _), (own_known, own_unknown, _) = (write(model, EXAMPLES) for model in (plain, personal))
+    assert set(own_known) != set(known) and set(own_unknown) == set(unknown)
+    aspect = next(word for text in unknown for word in lower_tokens(text) if not names(unknown[0], word))
+    assert names(
+        write(personal, EXAMPLES.drop_columns("profile").append_column("profile", [[[aspect]] * 3]))[1][0], aspect
+    )
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_GPU)])
@@ -126,7 +163,7 @@ def test_acmlm_masks_aspects_twice_as_often_and_writes_whole_words():
 def test_a_saved_generator_writes_the_same_in_any_batch(name, tmp_path):
     kind, run, top_k = GENERATORS[name], RunFolder.to_write(tmp_path), GENERATORS[name].changes.get("top_k", 0)
     if kind.learns:
-        model, folder = new(kind.weights_of or name), tmp_path / "models" / (kind.weights_of or name)
+        model, folder = new(name, "small"), tmp_path / "models" / (kind.weights_of or name)
         folder.mkdir(parents=True)
         model.save(name, folder)
     loaded = load_generator(run, name)

@@ -1,16 +1,16 @@
 """AP-Ref2Seq (2019, section 3.2): Ref2Seq, told which fine-grained aspect to write about."""
 
 from collections import defaultdict
-from functools import partial
 from typing import Any
 
 import pyarrow as pa
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from justirec.generators.generator import Prompts
 from justirec.generators.layers import Memory
-from justirec.generators.ref2seq import Ref2Seq, Ref2SeqSettings
+from justirec.generators.ref2seq import Ref2Seq, Ref2SeqSettings, names
 from justirec.text.inflection import singular
 from justirec.text.vocabulary import PAD, Vocabulary, lower_tokens
 
@@ -48,7 +48,7 @@ class ApRef2Seq(Ref2Seq):
     def write(self, prompts: Prompts) -> list[list[str]]:
         """Candidates that name the planned aspect come first."""
         beams = zip(prompts.rows["plan"].to_pylist(), super().write(prompts), strict=True)
-        return [sorted(beam, key=partial(_lacks, plan or "")) for plan, beam in beams]
+        return [sorted(beam, key=lambda sentence: not names(sentence, plan or "")) for plan, beam in beams]
 
     def _plan(self, aspect: str) -> list[list[int]]:
         words = [*reversed(lower_tokens(aspect)), *[""] * _WORDS][:_WORDS]
@@ -57,17 +57,12 @@ class ApRef2Seq(Ref2Seq):
     def _logits(self, features: Tensor, memories: list[Memory], wanted: Any, plan: Tensor | None) -> Tensor:
         assert plan is not None
         ids = plan.flatten(1)[:, None].expand(-1, features.shape[1], -1)  # [batch, steps, words * forms]
-        aspect = self.embedding(plan.flatten(1)).sum(1) / (plan != PAD).sum((1, 2)).clamp(min=1)[:, None]
+        aspect = F.embedding_bag(plan.flatten(1), self.embedding.weight, mode="mean", padding_idx=PAD)
         aspect = aspect[:, None].expand_as(features)[wanted]
         gates = self.gate(torch.cat([aspect, features[wanted]], dim=-1))
         # Equation 5, with a sigmoid: its softmax over one aspect would always be 1.
         planned = gates[..., :1].sigmoid() * aspect
-        logits = self.output(torch.cat([self._attend(features, memories)[wanted], planned], dim=-1))
+        logits = self._predict(torch.cat([self._attend(features, memories)[wanted], planned], dim=-1))
         # Ours, after the 2018 paper's equation 14: a vector alone cannot name a rare aspect's words.
         bias = _BIAS_SCALE * gates[..., 1:].repeat_interleave(_FORMS, -1) * (ids[wanted] != PAD)
         return logits.scatter_add_(-1, ids[wanted], bias.to(logits.dtype))
-
-
-def _lacks(aspect: str, sentence: str) -> bool:
-    wanted, written = (" ".join(["", *map(singular, lower_tokens(text)), ""]) for text in (aspect, sentence))
-    return wanted not in written

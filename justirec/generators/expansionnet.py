@@ -12,7 +12,7 @@ from torch.nn import functional as F
 
 from justirec.config import Schedule
 from justirec.generators.decoding import Step
-from justirec.generators.layers import AdditiveAttention, Memory, advance, encode_both_ways, word_predictor
+from justirec.generators.layers import AdditiveAttention, Memory, Skip, advance, encode_both_ways, word_predictor
 from justirec.generators.neural import Facts
 from justirec.generators.recurrent import run_gru
 from justirec.generators.sequence import SequenceModel, SequenceSettings
@@ -30,8 +30,6 @@ class ExpansionSettings(SequenceSettings):
     width: int = 512
     attribute_width: int = 64
     dropout: float = 0.1
-    # The spread of new word vectors. At a high learning rate, torch's 1 saturates the GRUs' gates.
-    word_scale: float = 1
     max_tokens: int = 100
     beam: int = 1
     summary: bool = False
@@ -68,7 +66,7 @@ class ExpansionNet(SequenceModel):
             Schedule(epochs=20, batch_size=16, learning_rate=2e-4, weight_decay=0, anneal=False, patience=1),
         ),
         "small": (
-            ExpansionSettings(width=96, attribute_width=32, word_scale=0.3),
+            ExpansionSettings(width=96, attribute_width=32, word_scale=0.3, tied=True),
             Schedule(epochs=4, batch_size=16, learning_rate=1e-2, patience=2, example_budget=42_000),
         ),
     }
@@ -103,6 +101,9 @@ class ExpansionNet(SequenceModel):
             self.register_buffer("aspect_words", torch.zeros(len(vocabulary), aspects))
         contexts = width * len(self.phrases) + settings.attribute_width * settings.attributes
         self.output: Any = word_predictor(width + contexts, width, 0, len(vocabulary))
+        if settings.tied:
+            self.output[-1].weight = words.weight
+        self.skip = Skip(width, len(self.phrases)) if settings.tied and self.phrases else None
 
     @classmethod
     def columns(cls, settings: Any) -> list[str]:
@@ -156,7 +157,8 @@ class ExpansionNet(SequenceModel):
             # Summaries and titles in one pass. A batch repeats titles, so each distinct phrase is encoded once.
             ids, every = inputs["phrases"].unique(dim=0, return_inverse=True)
             lengths = (ids != PAD).sum(1).clamp(min=1)
-            states, last = encode_both_ways(self.encoder, self.embedding(ids), lengths)
+            states, last = encode_both_ways(self.encoder, vectors := self.embedding(ids), lengths)
+            states = states + vectors if settings.tied else states
             for name, chosen in zip(self.phrases, every.chunk(len(self.phrases)), strict=True):
                 own = states[:, : int(lengths[chosen].max())].index_select(0, chosen)
                 memories[name] = self.attention[name].remember(self.dropout(own), lengths[chosen])
@@ -184,7 +186,8 @@ class ExpansionNet(SequenceModel):
     ) -> Tensor:
         """`wanted` picks from [batch, steps]: only real words reach the output layer, which is most of the work."""
         contexts = [self.attention[name](features, memory) for name, memory in memories.items()]  # equations 7 to 10
-        hidden, words = self.output[:-1](torch.cat([features, *contexts], dim=2)[wanted]), self.output[-1]
+        joined, words = torch.cat([features, *contexts], dim=2)[wanted], self.output[-1]
+        hidden = self.output[:-1](joined) + (self.skip.of(joined) if self.skip else 0)
         if not self.settings.aspects:
             return words(hidden)
         importance = importance[:, None].expand(-1, features.shape[1], -1)

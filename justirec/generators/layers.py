@@ -57,6 +57,24 @@ def advance(gru: nn.GRU, vectors: Tensor, state: Tensor) -> tuple[Tensor, Tensor
     return features.reshape(*vectors.shape[:2], -1), hidden.transpose(0, 1).reshape(state.shape)
 
 
+class Skip(nn.Linear):
+    """Adds what attention has read to the vector that predicts a word, as much of each context as the decoder wants.
+
+    Where that vector is compared with the word vectors themselves, attending to a word raises its chance from the first
+    step. Without this, reading a text pays nothing until three layers have learned to, and they shrink to zero first.
+    """
+
+    def __init__(self, width: int, contexts: int) -> None:
+        super().__init__(width, contexts)
+        nn.init.zeros_(self.weight)
+        nn.init.constant_(self.bias, 0.5)
+
+    def of(self, joined: Tensor) -> Tensor:
+        """`joined` [..., inputs] opens with the decoder's state and then the contexts."""
+        state, *contexts = joined.split(self.in_features, dim=-1)[: 1 + self.out_features]
+        return (self(state)[..., None] * torch.stack(contexts, dim=-2)).sum(-2)
+
+
 def word_predictor(inputs: int, width: int, dropout: float, words: int) -> nn.Sequential:
     """Equation 6 (2019) or 13 (2018), with a second linear layer: under a final tanh no word could be likely."""
     logits = nn.Linear(width, words)

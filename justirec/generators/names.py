@@ -9,6 +9,8 @@ from justirec.errors import JustirecError
 
 # The datasets. Each is also the name of its stage in the manifest.
 JUSTIFICATIONS, REVIEWS, TIPS, EXPANSIONS = "dataset", "dataset:review", "dataset:tip", "dataset:2018"
+# The bundled model that `expand` uses by default. No run trains it.
+DRAFTER = "drafter"
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ GENERATORS = {
     "ap-ref2seq": Kind("ap_ref2seq.ApRef2Seq", plan="planner"),
     "ap-ref2seq:oracle": Kind("ap_ref2seq.ApRef2Seq", weights_of="ap-ref2seq", plan="target"),
     "ref2seq:top-k": Kind("ref2seq.Ref2Seq", changes={"top_k": 5}, weights_of="ref2seq"),
+    "ref2seq:personal": Kind("personal.PersonalRef2Seq", weights_of="ref2seq"),
     "acmlm": Kind("acmlm.Acmlm", takes_base=True),
     "ref2seq:review": Kind("ref2seq.ReviewRef2Seq", REVIEWS),
     "ref2seq:tip": Kind("ref2seq.Ref2Seq", TIPS),

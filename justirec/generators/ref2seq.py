@@ -1,6 +1,7 @@
 """Ref2Seq (2019, section 3.2): a GRU decoder that attends to the user's and the item's earlier justifications."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import pyarrow as pa
@@ -10,11 +11,12 @@ from torch.nn import functional as F
 
 from justirec.config import Schedule
 from justirec.generators.decoding import Step
-from justirec.generators.layers import AdditiveAttention, Memory, advance, encode_both_ways, word_predictor
+from justirec.generators.layers import AdditiveAttention, Memory, Skip, advance, encode_both_ways, word_predictor
 from justirec.generators.recurrent import run_gru
 from justirec.generators.sequence import SequenceModel, SequenceSettings
 from justirec.nn.recipe import padded
-from justirec.text.vocabulary import PAD, Vocabulary
+from justirec.text.inflection import singular
+from justirec.text.vocabulary import PAD, Vocabulary, lower_tokens
 
 # So that the model learns what to do for a user it knows nothing of.
 _UNKNOWN_USER_SHARE = 0.05
@@ -37,11 +39,12 @@ class ReferenceEncoder(nn.Module):
         )
         self.mix = nn.Parameter(torch.full((settings.references,), 1 / settings.references))
         self.bias = nn.Parameter(torch.zeros(()))
-        self.attention = AdditiveAttention(width)
+        self.attention, self.tied = AdditiveAttention(width), settings.tied
 
     def forward(self, vectors: Tensor, lengths: Tensor, chosen: Tensor) -> tuple[Memory, Tensor]:
         """Each distinct reference is encoded once; `chosen` [batch, references] picks each example's own."""
         states, last = encode_both_ways(self.gru, vectors, lengths)
+        states = states + vectors if self.tied else states
         weights = (self.mix * (lengths[chosen] > 0)).to(states.dtype)
 
         def project(encoded: Tensor) -> Tensor:
@@ -61,7 +64,7 @@ class Ref2Seq(SequenceModel):
             Schedule(epochs=20, batch_size=128, learning_rate=2e-4, weight_decay=0, anneal=False, patience=1),
         ),
         "small": (
-            Ref2SeqSettings(width=96, encoder_dropout=0.2, decoder_dropout=0.1),
+            Ref2SeqSettings(width=96, word_scale=0.3, tied=True, encoder_dropout=0.2, decoder_dropout=0.1),
             Schedule(
                 epochs=10, batch_size=128, learning_rate=5e-3, patience=3, example_budget=130_000, fewest_steps=120
             ),
@@ -74,9 +77,13 @@ class Ref2Seq(SequenceModel):
         super().__init__(settings, vocabulary)
         width = settings.width
         self.embedding = nn.Embedding(len(vocabulary), width, padding_idx=PAD)
+        self.embedding.weight.data *= settings.word_scale
         self.user, self.item = ReferenceEncoder(settings), ReferenceEncoder(settings)
         self.decoder = nn.GRU(width, width, settings.layers, batch_first=True, dropout=settings.decoder_dropout)
         self.output = word_predictor((1 + self.contexts) * width, width, settings.decoder_dropout, len(vocabulary))
+        self.skip = Skip(width, self.contexts) if settings.tied else None
+        if settings.tied:
+            self.output[-1].weight = self.embedding.weight
 
     @classmethod
     def columns(cls, settings: Any) -> list[str]:
@@ -115,7 +122,10 @@ class Ref2Seq(SequenceModel):
 
     def _logits(self, features: Tensor, memories: list[Memory], wanted: Any, plan: Tensor | None) -> Tensor:
         """`wanted` picks from [batch, steps]: only real words reach the output layer."""
-        return self.output(self._attend(features, memories)[wanted])
+        return self._predict(self._attend(features, memories)[wanted])
+
+    def _predict(self, joined: Tensor) -> Tensor:
+        return self.output[-1](self.output[:-1](joined) + (self.skip.of(joined) if self.skip else 0))
 
     def _attend(self, features: Tensor, memories: list[Memory]) -> Tensor:
         user, item = memories
@@ -139,3 +149,13 @@ class ReviewRef2Seq(Ref2Seq):
         preset: (settings.but(max_tokens=50), schedule.but(example_budget=schedule.example_budget and 20_000))
         for preset, (settings, schedule) in Ref2Seq.presets.items()
     }
+
+
+def names(sentence: str, aspect: str) -> bool:
+    """Whether the sentence has the aspect's words, in the singular or the plural."""
+    return _spaced(aspect) in _spaced(sentence)
+
+
+@lru_cache(4096)
+def _spaced(text: str) -> str:
+    return " ".join(["", *map(singular, lower_tokens(text)), ""])

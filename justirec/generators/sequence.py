@@ -25,6 +25,10 @@ class SequenceSettings(Settings):
     width: int = 256
     layers: int = 2
     max_tokens: int = 20
+    # The spread of new word vectors. At a high learning rate, torch's 1 saturates the GRUs' gates.
+    word_scale: float = 1
+    # Whether the word vectors also predict words, and reach attention and the prediction by skip connections.
+    tied: bool = False
     # A beam of 1 is greedy.
     beam: int = 10
     # If not 0, sample from this many likeliest words in place of a search.

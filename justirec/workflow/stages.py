@@ -175,7 +175,9 @@ class Stages(Session):
         # A lost node's examples would have to be read again, for which the trainers leave no CPU.
         with restarting_on_loss():
             train, dev = (read_split(dataset, split, recipe.columns) for split in ("train", "dev"))
-            return fit(recipe, train, dev, trainers, self.run.model(name), fingerprint(digest, preset))
+            # A release may change a preset, and a checkpoint of the earlier model would not load.
+            training = fingerprint(digest, preset, recipe.settings.model_dump())
+            return fit(recipe, train, dev, trainers, self.run.model(name), training)
 
     def _needs(self, stage: str, digest: str, output: Location) -> bool:
         current = self.run.is_current(stage, digest) and output.exists()
