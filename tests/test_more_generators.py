@@ -27,10 +27,18 @@ def test_training_goes_on_from_its_checkpoint_when_a_worker_dies(expanding_run):
     assert b"dev/perplexity" in (run / "models/expansionnet/events.out.tfevents.justirec").read_bytes()
 
 
-def test_phrases_become_a_draft(expanding_run, cli):
+def test_a_run_expands_with_no_training(demo_run, cli):
+    draft = cli("expand", demo_run, "--phrase", "great recipes", "too many ads").strip()
+    assert draft == Expander.load(demo_run).expand(["great recipes", "too many ads"], "u001", "cafe01")
+    assert "recipes" in draft and draft.endswith("too many ads.")
+    with pytest.raises(JustirecError, match="train expansionnet"):
+        Expander.load(demo_run, "expansionnet")
+
+
+def test_expansionnet_writes_a_draft_on_request(expanding_run, cli):
     run = expanding_run
-    expander = Expander.load(run)
-    draft = cli("expand", run, "--phrase", "warm soup", "friendly staff", "--item", "cafe01").strip()
+    expander, phrases = Expander.load(run, "expansionnet"), ["--phrase", "warm soup", "friendly staff"]
+    draft = cli("expand", run, *phrases, "--item", "cafe01", "--model", "expansionnet").strip()
     assert draft == expander.expand(["warm soup", "friendly staff"], item_id="cafe01")
     assert draft[0].isupper() and draft[-1] in ".!"
     assert len({expander.expand(["warm soup"], "nobody", "nowhere", seed=seed) for seed in (1, 2, 2)}) == 2
@@ -44,7 +52,7 @@ def test_both_papers_are_evaluated(expanding_run, cli, tmp_path):
     assert "| expansionnet" in cli("evaluate", run)
     assert (run / "outputs/ref2seq.parquet").stat().st_mtime_ns == kept
     metrics = json.loads((run / "metrics.json").read_text())["models"]
-    assert list(metrics) == ["lexrank", "ref2seq", "ref2seq:top-k", "expansionnet"]
+    assert list(metrics) == ["lexrank", "ref2seq", "ref2seq:top-k", "ref2seq:personal", "expansionnet"]
     assert 0 < metrics["expansionnet"]["aspects_covered"] <= metrics["expansionnet"]["aspects_real"] <= 4
     assert metrics["ref2seq:top-k"]["distinct_2"] > metrics["ref2seq"]["distinct_2"]
     splits = [{row["voice"] for row in rows(run, f"datasets/2018/{split}")} for split in ("train", "dev", "test")]

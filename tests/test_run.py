@@ -133,7 +133,7 @@ def test_a_file_that_fails_late_leaves_the_run_as_it_was(demo_run, demo, cli, tm
 
 def test_no_interface_uses_a_model_that_learned_from_a_forgotten_review(expanding_run, cli, tmp_path):
     run, kept = (shutil.copytree(expanding_run, tmp_path / name) for name in ("run", "kept"))
-    justifier, expander = Justifier.load(run), Expander.load(run)
+    justifier, expander = Justifier.load(run), Expander.load(run, "expansionnet")
     assert "ref2seq" in cli("forget", run, "--user", "u001")
     for use in (lambda: justifier.justify(None, ["cafe01"], model="ref2seq"), lambda: expander.expand(["warm soup"])):
         with pytest.raises(JustirecError, match="train"):
@@ -141,4 +141,4 @@ def test_no_interface_uses_a_model_that_learned_from_a_forgotten_review(expandin
     assert justifier.justify(None, ["cafe01"])[0].text
 
     cli("forget", kept, "--user", "u001", "--keep-models")
-    assert Expander.load(kept).expand(["warm soup"])
+    assert Expander.load(kept, "expansionnet").expand(["warm soup"])

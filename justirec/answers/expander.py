@@ -1,4 +1,4 @@
-"""A few phrases to a draft review (2018). Nothing checks a draft against any review."""
+"""A few phrases to a draft review, by the bundled drafter or an ExpansionNet (2018). Nothing checks that it is true."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Self
 from justirec.errors import JustirecError
 from justirec.generators.examples import Row
 from justirec.generators.generator import Generator, TrainedGenerators
-from justirec.generators.names import choose_expander
+from justirec.generators.names import DRAFTER, choose_expander
 from justirec.generators.proposing import expand
 from justirec.store.keyed import KeyedFile
 from justirec.store.run_folder import RunFolder
@@ -16,13 +16,19 @@ from justirec.store.storage import Location
 
 class Expander:
     def __init__(self, run: RunFolder, model: str | None = None) -> None:
-        self.run, self.model = run, choose_expander(model, run.trained_generators())
-        self._generators = TrainedGenerators()
-        self._generators.get(run, self.model)
+        """`model` is "drafter", the default, or a form of ExpansionNet that the run has trained."""
+        self.run, self._generators = run, TrainedGenerators()
+        self.model = DRAFTER if model in (None, DRAFTER) else choose_expander(model, run.trained_generators())
+        # Loads it now, so that a broken model fails here.
+        _ = self.generator
 
     @property
     def generator(self) -> Generator:
-        return self._generators.get(self.run, self.model)
+        if self.model != DRAFTER:
+            return self._generators.get(self.run, self.model)
+        from justirec.generators.drafter import Drafter
+
+        return Drafter.bundled()
 
     @classmethod
     def load(cls, run: str | Path | Location, model: str | None = None) -> Self:
@@ -36,7 +42,10 @@ class Expander:
         title: str | None = None,
         seed: int | None = None,
     ) -> str:
-        """`title` stands in for the item's own. With a `seed` the words are sampled, and without one the likeliest."""
+        """With a `seed` the words are sampled, and without one they are the likeliest.
+
+        Only ExpansionNet reads the user, the item and the `title`, which stands in for the item's own.
+        """
         return self.expand_all([prompt(phrases, user_id, item_id, title, seed)])[0]
 
     def expand_all(self, prompts: Sequence[Row]) -> list[str]:
@@ -52,4 +61,5 @@ def prompt(
 ) -> Row:
     if isinstance(phrases, str) or not any(map(str.strip, phrases)):
         raise JustirecError("give a list with at least one phrase")
-    return {"summary": ", ".join(phrases), "user_id": user_id, "item_id": item_id, "title": title, "seed": seed}
+    about = {"user_id": user_id, "item_id": item_id, "title": title}
+    return {"phrases": list(phrases), "summary": ", ".join(phrases), "seed": seed, **about}

@@ -120,10 +120,10 @@ def expand(
     run: o.Run,
     phrase: Annotated[list[str], Option(help="A few words for the draft to expand. More phrases may follow.")],
     more_phrases: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
-    user: Annotated[str | None, Option(help="The id of the user to write as.")] = None,
-    item: Annotated[str | None, Option(help="The item's id.")] = None,
-    title: Annotated[str | None, Option(help="The item's title. Default: the run's for --item.")] = None,
-    model: Annotated[str | None, Option(help="Which form of ExpansionNet. Default: the fullest trained.")] = None,
+    user: Annotated[str | None, Option(help="For ExpansionNet: the id of the user to write as.")] = None,
+    item: Annotated[str | None, Option(help="For ExpansionNet: the item's id.")] = None,
+    title: Annotated[str | None, Option(help="For ExpansionNet: the item's title. Default: the run's.")] = None,
+    model: Annotated[str | None, Option(help="A trained form of ExpansionNet. Default: the drafter.")] = None,
     seed: Annotated[int | None, Option(min=0, max=2**32 - 1, help="Sample the words. Default: the likeliest.")] = None,
 ) -> None:
     """Expand phrases into a draft review. It is generated, and nothing checks that it is true."""

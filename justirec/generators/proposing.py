@@ -13,7 +13,7 @@ _STRINGS = pa.list_(pa.string())
 _SCHEMA = pa.schema(
     [
         *((name, pa.string()) for name in ("user_id", "item_id", "plan", "summary", "title")),
-        *((name, _STRINGS) for name in ("user_references", "item_references", "persona", "profile")),
+        *((name, _STRINGS) for name in ("user_references", "item_references", "persona", "profile", "phrases")),
         ("seed", pa.int64()),
     ]
 )
