@@ -13,15 +13,15 @@ from justirec.generators.names import with_variants
 from justirec.labelling.filing import POINTS, RECENT, TASTES, bucket_of, recent_keys
 from justirec.labelling.migration import migrate, needs_migration, write_points
 from justirec.labelling.passes import InPlace
+from justirec.points.echoes import terms_of
 from justirec.points.point import ItemPoints, Point
-from justirec.points.ranking import Rated, rated
+from justirec.points.ranking import Rated, rated, telling
 from justirec.store import schemas
 from justirec.store.blocks import Blocks
 from justirec.store.keyed import KeyedFile, bucket_name
 from justirec.store.lease import Taken
 from justirec.store.run_folder import RunFolder
 from justirec.store.storage import Location
-from justirec.text.inflection import aspect_name
 
 _ITEMS_CACHED, _USERS_CACHED, _FOOTERS_CACHED = 512, 2048, 512
 # Praise of the item by its own name says nothing of it.
@@ -70,17 +70,15 @@ class Catalogue:
     def _item(self, item_id: str) -> Item | None:
         if not len(rows := self._rows("points", "item_id", item_id)):
             return None
-        stored, title = ItemPoints.from_json(rows["points"][0].as_py()), aspect_name(self.title(item_id) or "")
-        name = "".join(title.split()[:_WORDS_OF_A_NAME])
+        stored, title = ItemPoints.from_json(rows["points"][0].as_py()), terms_of(self.title(item_id) or "")
+        name = title[:_WORDS_OF_A_NAME]
 
         def rate(point: Point) -> Rated:
             found = rated(point, stored, self.background)
-            is_own_name = not point.is_of_the_item and len(point.aspect) > 3 and point.aspect.replace(" ", "") in name
-            return (
-                found._replace(merit=found.merit * _OWN_NAME, shared=1)
-                if is_own_name and not point.qualities
-                else found
-            )
+            if point.is_of_the_item or point.polarity < 0 or not _is_in(name, terms_of(point.aspect)):
+                return found
+            worth = found.worth * (1 if point.qualities else _OWN_NAME)
+            return Rated(point, worth * telling(found.confirmed, 1, stored.reviewers), worth, found.confirmed, 1)
 
         shown = map(rate, filter(None, map(self._unblocked, stored.points)))
         ranked = sorted(shown, key=lambda one: (-one.merit, one.point.text))
@@ -128,3 +126,8 @@ class Catalogue:
         self._scratch = TemporaryDirectory(prefix="justirec-")
         folder = RunFolder(Location.of(self._scratch.name))
         return folder, write_points(self.run, folder, InPlace())
+
+
+def _is_in(name: tuple[str, ...], terms: tuple[str, ...]) -> bool:
+    """In any order, or with other spaces."""
+    return bool(terms) and (set(terms) <= set(name) or (len(whole := "".join(terms)) > 3 and whole in "".join(name)))

@@ -14,7 +14,7 @@ from justirec.answers.tastes import Taste
 from justirec.aspects.synonyms import sense_of
 from justirec.meaning.exclusions import ruled_out, unwanted
 from justirec.meaning.kinds import falls_under
-from justirec.points.point import Point
+from justirec.points.point import Form, Point
 from justirec.points.ranking import Rated
 from justirec.results import Answer, Code, Evidence, Highlight, Highlights, Support
 from justirec.text.inflection import aspect_name
@@ -57,7 +57,7 @@ class Slate:
             return self._why_not(item_id, item, bool(asked)), []
         ranked = sorted(allowed, key=self._place_in_the_slate) if self.sentences else allowed
         lead, because = self._personal(ranked, item) or (ranked[0], None)
-        said = with_others(lead, ranked, self._longest)
+        said = with_others(lead, ranked, self._longest, item.stored.reviewers)
         points = [lead.point, *(one.point for one in ranked if one is not lead)]
         shown = _as_one(said, item)
         self.sentences.update([shown.text, lead.point.text])
@@ -67,9 +67,9 @@ class Slate:
         answer = Answer(
             item_id,
             shown.text,
-            "quote" if lead.point.is_quote else "generated",
+            "quote" if lead.point.form == Form.QUOTE else "generated",
             shown.aspect,
-            None if lead.point.is_quote else WRITER,
+            None if lead.point.form == Form.QUOTE else WRITER,
             shown.support,
             shown.evidence,
             because=self.options.need or because,

@@ -1,68 +1,96 @@
-"""Which further points go into an answer, where its first is just as true of similar items."""
+"""An answer of several points: which go together, and the one sentence that says them."""
 
 import math
 from collections.abc import Sequence
 
-from justirec.aspects.scopes import NEGATORS
-from justirec.points.point import Point
-from justirec.points.ranking import Rated, apartness
-from justirec.points.writing import listed, merged
+from justirec.aspects.synonyms import sense_of
+from justirec.points.echoes import terms_of
+from justirec.points.point import Form, Point
+from justirec.points.qualities import can_be_joined
+from justirec.points.ranking import Rated, telling
+from justirec.points.writing import Written, listed
 
-LONGEST = 100
-# A further point has at least this much substance, which counts to this power.
-SAYS_SOMETHING, _BY_SUBSTANCE = 0.3, 0.15
-_MOST_POINTS, _TRIED = 3, 16
-# Points are confirmed more often, and by similar items too, than their counts suggest.
-_LENIENCY, _TOGETHER = 0.6, 0.9
+LONGEST = 110
+# A further point has at least this much substance, and this share of the first one's worth.
+SAYS_SOMETHING, _WORTH_ADDING = 0.3, 0.4
+# The power of the points' summed worth.
+_BY_WORTH = 0.22
+_MOST_POINTS, _MOST_PREDICATES, _TRIED = 3, 3, 16
+# Points are confirmed together more often, and by similar items too, than each one's chance suggests.
+_TOGETHER = 0.85
 
 
-def with_others(lead: Rated, ranked: Sequence[Rated], longest: int) -> list[Point]:
+def with_others(lead: Rated, ranked: Sequence[Rated], longest: int, reviewers: int) -> list[Point]:
     """The lead, then the best point if that is another, then any that makes the sentence more telling."""
+
+    def value(said: list[Rated]) -> float:
+        confirmed, shared = math.prod(one.confirmed for one in said), math.prod(one.shared for one in said)
+        power = _TOGETHER if len(said) > 1 else 1
+        return telling(confirmed**power, shared**power, reviewers) * sum(one.worth for one in said) ** _BY_WORTH
+
     said = [lead, ranked[0]] if fits_after([lead], ranked[0], longest) else [lead]
+    worthy = [one for one in ranked[:_TRIED] if one.worth >= _WORTH_ADDING * ranked[0].worth]
     while len(said) < _MOST_POINTS:
-        longer = ([*said, one] for one in ranked[:_TRIED] if fits_after(said, one, longest))
-        if (best := max([said, *longer], key=_telling)) is said:
+        least, gains = value(said), sorted(((value([*said, one]), one) for one in worthy), key=lambda pair: -pair[0])
+        if not (best := next((one for gain, one in gains if gain > least and fits_after(said, one, longest)), None)):
             break
-        said = best
+        said.append(best)
     return [one.point for one in said]
 
 
 def fits_after(said: Sequence[Rated], one: Rated, longest: int) -> bool:
-    points = [other.point for other in said]
-    if one.point.is_quote or points[0].is_quote or any(one.point is other for other in points):
+    points, new = [other.point for other in said], one.point
+    if Form.QUOTE in (new.form, points[0].form) or new.substance < SAYS_SOMETHING or not longest:
         return False
-    on_its_aspect = [other for other in points if other.aspect == one.point.aspect]
-    if on_its_aspect:
-        reads_well = len(on_its_aspect) == 1 and _can_share_a_subject(on_its_aspect[0], one.point)
-    else:
-        # After "The screen is bright", "it" would be the screen.
-        reads_well = one.point.text.startswith("The ") and one.point.substance >= SAYS_SOMETHING
-    is_new = all(_words(one.point).isdisjoint(_words(other)) for other in points if other not in on_its_aspect)
-    return reads_well and is_new and len(sentence_of([*points, one.point])) <= longest
+    partners = [other for other in points if _topic(other) == _topic(new)]
+    others = [other for other in points if other not in partners]
+    return (
+        all(_can_share_a_subject(other, new) for other in partners)
+        and sum(len(other.predicates) for other in [*partners, new]) <= _MOST_PREDICATES
+        and all(_words(new).isdisjoint(_words(other)) for other in others)
+        and len(sentence_of([*points, new])) <= longest
+    )
 
 
 def sentence_of(points: Sequence[Point]) -> str:
-    by_aspect: dict[str, str] = {}
+    """What is said of the item comes first: after "The screen is bright", "it" would be the screen."""
+    by_topic: dict[str, list[Point]] = {"": []}
     for point in points:
-        by_aspect[point.aspect] = (
-            merged(by_aspect[point.aspect], point.text) if point.aspect in by_aspect else point.text
-        )
-    return listed(list(by_aspect.values()))
+        by_topic.setdefault(_topic(point), []).append(point)
+    return listed([_clause(some) for some in by_topic.values() if some])
 
 
-def _telling(said: Sequence[Rated]) -> float:
-    confirmed = math.prod(one.confirmed**_LENIENCY * one.point.substance**_BY_SUBSTANCE for one in said)
-    return confirmed * apartness(math.prod(one.shared**_TOGETHER for one in said))
+def _clause(points: list[Point]) -> str:
+    """Of points on one topic."""
+    kind = next((one for one in points if one.form == Form.KIND), None)
+    # "A great puzzle game" and "relaxing" make a relaxing puzzle game.
+    predicates = [said for one in points if one.qualities or len(points) == 1 for said in one.predicates]
+    subject = kind.subject if kind else max((one.subject for one in points), key=len)
+    return str(Written(subject, predicates, bool(kind)))
+
+
+def _topic(point: Point) -> str:
+    """Empty for the item itself."""
+    return "" if point.is_of_the_item or point.form == Form.KIND else point.aspect
 
 
 def _can_share_a_subject(first: Point, second: Point) -> bool:
-    is_plain = all(
-        len(one.qualities) == 1 and not one.text.startswith(("It is a ", "It is an ")) for one in (first, second)
+    is_bland = any(one.form == Form.PLAIN and not one.qualities for one in (first, second))
+    return (
+        first.is_plural == second.is_plural
+        and not is_bland
+        and not first.form == second.form == Form.KIND
+        and all(can_be_joined(one, other) for one in first.qualities for other in second.qualities)
+        and all(set(terms_of(" ".join(a.qualities))).isdisjoint(_words(b)) for a, b in ((first, second), (second, first)))
     )
-    words = " ".join([*first.qualities, *second.qualities]).split()
-    have_one_subject = first.text.split()[:2] == second.text.split()[:2] or first.text[:3] == second.text[:3] == "It "
-    return is_plain and have_one_subject and len(set(words)) == len(words) and NEGATORS.isdisjoint(words)
 
 
 def _words(point: Point) -> set[str]:
-    return set(point.text.lower().rstrip(".").split()) - {"the", "is", "are", "and", "it", "a", "an"}
+    """Its terms, and its word of praise."""
+    said = " ".join(point.predicates)
+    return {*terms_of(f"{point.subject} {said}"), said.rpartition(" ")[2], *_thing(point)}
+
+
+def _thing(point: Point) -> list[str]:
+    """The "HD screen" and the "display" are one."""
+    return [sense_of(point.aspect.rpartition(" ")[2])] if _topic(point) else []

@@ -218,8 +218,8 @@ def _items(rows: pa.Table) -> Iterator[dict[str, Any]]:
         )
     )
     for item_id, own in groupby(pairs, lambda pair: pair[0]):
-        item = points_of([statement for _, statement in own])
-        yield {"item_id": item_id, "points": item.to_json(), "shares": _in_millionths(shares_of(item))}
+        item, phrases = points_of([statement for _, statement in own])
+        yield {"item_id": item_id, "points": item.to_json(), "shares": _in_millionths(shares_of(item, phrases))}
 
 
 def _in_millionths(shares: dict[str, float]) -> list[tuple[str, int]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from justirec.meaning.dictionary import capitalised, is_word
+from justirec.meaning.dictionary import capitalised, is_kind_word, is_word
 from justirec.meaning.fitness import unfit
 from justirec.points import wording
 from justirec.points.point import Cited
@@ -48,7 +48,7 @@ def side_by_side(statements: Sequence[Statement]) -> list[Statement]:
 
 
 def quote_among(statements: Sequence[Statement]) -> Cited | None:
-    """A reviewer's whole sentence that can be printed as it is."""
+    """A reviewer's whole sentence that can be printed as it is, and has a kind word."""
     for one in sorted(statements, key=lambda one: (len(one.text), one.review_id, one.start))[:_TRIED]:
         words = [plain(word) for word in re.findall(r"[\w']+", one.text)]
         is_plain = (
@@ -56,6 +56,7 @@ def quote_among(statements: Sequence[Statement]) -> Cited | None:
         )
         if (
             is_plain
+            and any(is_kind_word(word) or word in wording.BLAND_PRAISE for word in words)
             and words[0] != "and"
             and all(is_word(word) or capitalised(word) for word in words)
             and not unfit(one.text)

@@ -8,75 +8,73 @@ from justirec.aspects.synonyms import sense_of
 from justirec.meaning.fitness import unfit
 from justirec.points import wording, writing
 from justirec.points.citing import evidence_for, quote_among, side_by_side
+from justirec.points.echoes import Echoes, terms_of
 from justirec.points.linking import Link
-from justirec.points.point import ItemPoints, Point
+from justirec.points.naming import Naming
+from justirec.points.point import Form, ItemPoints, Point
 from justirec.points.qualities import Quality, are_opposed, is_bland, paired, qualities_of
 from justirec.points.statements import Kind
 from justirec.points.subjects import Role
-from justirec.points.votes import Electorate, Statement, by_year, count, distinct
+from justirec.points.votes import Electorate, Statement, by_year, count
 from justirec.points.writing import Subject
 from justirec.text.voices import stable_hash
 
-_MOST_ASPECTS, _QUALITIES_AN_ASPECT, _PARAPHRASES, _REFERENCES = 120, 4, 30, 30
-_MOST_POINTS = {1: 160, -1: 40}
-# With this many reviewers, what only one of them says is kept only if little else is said.
-_CROWD, _ENOUGH_POINTS = 60, 12
+_MOST_ASPECTS, _PARAPHRASES, _REFERENCES = 120, 30, 30
+# Of a part, and of the item as a whole.
+_MOST_QUALITIES = {False: 4, True: 12}
+_PAIRED_AMONG, _MOST_POINTS = 6, {1: 160, -1: 40}
+# With this many reviewers, what only one of them says is kept if little else is said, or several use its words.
+_CROWD, _ENOUGH_POINTS, _WELL_KNOWN = 60, 12, 4
 # Praise must outweigh those who say the opposite by this much.
 _MAJORITY = 1.5
-# The item's noun is used by this share of the reviewers who use any.
-_AGREED = 0.35
+# Echoes are counted among so many of the latest reviewers, and so many of their phrases are compared across items.
+_MOST_HEARD, _MOST_PHRASES = 150, 400
 
 
-def points_of(statements: Sequence[Statement]) -> ItemPoints:
-    """The result does not depend on the order of the statements."""
+def points_of(statements: Sequence[Statement]) -> tuple[ItemPoints, dict[str, int]]:
+    """With the phrases that its reviewers use most. The result does not depend on the order of the statements."""
     by_kind = defaultdict(list)
     for one in sorted(statements, key=_place):
         by_kind[one.kind].append(one)
-    voters, (noun, called) = Electorate(by_kind[Kind.REVIEW]), _own_noun(by_kind[Kind.REVIEW])
+    voters = Electorate(by_kind[Kind.REVIEW])
+    echoes = Echoes([one.terms for one in voters.content[:_MOST_HEARD]])
+    naming = Naming.of(by_kind[Kind.REVIEW], by_kind[Kind.OPINION], echoes)
+    sequels = (one._replace(aspect="") for one in by_kind[Kind.SEQUEL] if naming.is_a_kind(one.aspect))
     by_aspect = defaultdict(list)
-    for one in by_kind[Kind.OPINION]:
-        if one.aspect or noun not in wording.VENUES or is_bland(one):
-            by_aspect[sense_of(noun if _is_the_item(one, noun) else one.aspect)].append(one)
+    for one in (*by_kind[Kind.OPINION], *sequels):
+        if one.aspect or not naming.is_a_venue or is_bland(one):
+            by_aspect[sense_of(naming.noun if naming.is_the_item(one) else one.aspect)].append(one)
 
-    item = ItemPoints(voters.size, noun)
+    item = ItemPoints(voters.size, naming.noun)
     for sense in sorted(by_aspect, key=lambda sense: (-len(by_aspect[sense]), sense))[:_MOST_ASPECTS]:
-        said = voters.standing(by_aspect[sense])
-        names = Counter(one.aspect for one in said if not _is_the_item(one, noun))
-        aspect = noun if sense == sense_of(noun) else min(names, key=lambda name: (-names[name], name), default="")
-        if not said:
+        if not (said := voters.standing(by_aspect[sense])):
             continue
+        names = Counter(one.aspect for one in said if not naming.is_the_item(one))
+        is_the_item = sense == sense_of(naming.noun)
+        aspect = naming.noun if is_the_item else min(names, key=lambda name: (-names[name], name), default="")
         item.aspects[aspect] = [count(one for one in said if one.polarity == sign) for sign in (1, -1)]
-        if voters.size >= _CROWD and max(item.aspects[aspect]) < 2 and len(item.points) >= _ENOUGH_POINTS:
+        is_passing = max(item.aspects[aspect]) < 2 and echoes.in_a_row(terms_of(aspect)) < _WELL_KNOWN
+        if voters.size >= _CROWD and is_passing and len(item.points) >= _ENOUGH_POINTS:
             continue
-        named = called if aspect == noun else [one for one in said if one.aspect == aspect]
-        if subject := writing.subject_for(named, noun):
-            item.points += _Aspect(aspect, subject, aspect == noun, said, voters, by_aspect).points()
+        named = naming.called if is_the_item else [one for one in said if one.aspect == aspect]
+        if subject := writing.subject_for(named, naming.noun) if aspect else naming.pronoun:
+            item.points += _Aspect(aspect, subject, naming, said, voters, echoes, by_aspect).points()
     item.points = [point for sign in (1, -1) for point in _leading(item.points, sign, voters.size)]
     item.references = sorted({one.text for one in by_kind[Kind.JUSTIFICATION]}, key=stable_hash)[:_REFERENCES]
-    return item
+    return item, echoes.commonest(_MOST_PHRASES)
 
 
 def _place(one: Statement) -> tuple:
     return one.time, one.review_id, one.voice, one.start or 0, one.core_end or 0, one.words or ""
 
 
-def _own_noun(reviews: list[Statement]) -> tuple[str, list[Statement]]:
-    """What reviewers call the item, if they agree; and the reviews that do."""
-    nouns = Counter(one.aspect for one in distinct(reviews) if one.aspect)
-    noun = min(nouns, key=lambda name: (-nouns[name], name), default="")
-    called = [one for one in reviews if one.aspect == noun]
-    is_agreed = nouns[noun] >= max(2, _AGREED * nouns.total()) and writing.subject_for(called)
-    return (noun, called) if is_agreed else ("", [])
-
-
-def _is_the_item(one: Statement, noun: str) -> bool:
-    """Also under its maker's name: "the Acme tablet"."""
-    return one.aspect in ("", noun) or (bool(noun) and one.aspect.endswith(f" {noun}") and one.subject[0].isupper())
-
-
 def _leading(points: list[Point], polarity: int, reviewers: int) -> list[Point]:
     ranked = sorted((one for one in points if one.polarity == polarity), key=lambda one: (-one.weight, one.text))
-    kept = [one for place, one in enumerate(ranked) if one.people > 1 or reviewers < _CROWD or place < _ENOUGH_POINTS]
+    kept = [
+        one
+        for place, one in enumerate(ranked)
+        if one.people > 1 or min(one.echoes) >= _WELL_KNOWN or reviewers < _CROWD or place < _ENOUGH_POINTS
+    ]
     return kept[: _MOST_POINTS[polarity]]
 
 
@@ -84,11 +82,16 @@ def _leading(points: list[Point], polarity: int, reviewers: int) -> list[Point]:
 class _Aspect:
     name: str
     subject: Subject
-    is_the_item: bool
+    naming: Naming
     said: list[Statement]
     voters: Electorate
+    echoes: Echoes
     # The senses of all of the item's aspects.
     senses: Container[str]
+
+    @property
+    def is_the_item(self) -> bool:
+        return self.name == self.naming.noun
 
     def points(self) -> Iterator[Point]:
         voters, sides = self.voters, {sign: [one for one in self.said if one.polarity == sign] for sign in (1, -1)}
@@ -128,10 +131,12 @@ class _Aspect:
             one
             for one in qualities
             if (len(one.statements) > 1 or len(side) < _CROWD / 2)
+            # Not "the crispy duck is crispy".
+            and set(terms_of(self.name)).isdisjoint(terms_of(one.words))
             and one.is_sayable(sense_of(f"{one.words} {self.name}") in self.senses)
         ]
-        yield from (([one], one.statements) for one in sayable[:_QUALITIES_AN_ASPECT])
-        yield from paired(sayable[: _QUALITIES_AN_ASPECT + 2])
+        yield from (([one], one.statements) for one in sayable[: _MOST_QUALITIES[self.is_the_item]])
+        yield from paired(sayable[:_PAIRED_AMONG])
 
     def _written(self, named: list[Quality], supporters: list[Statement], sign: int) -> Point | None:
         """None if it is unfit, or has no evidence that says it plainly and can be shown."""
@@ -139,14 +144,14 @@ class _Aspect:
         predicates = [one.predicate for one in named] or [writing.verdict(plain, sign)]
         # "Very light" is evidence that it is light, and only "a light tablet" that the tablet is.
         is_named = not self.is_the_item or any(one.subject for one in plain)
-        subject = self.subject if is_named else writing.ITSELF
+        subject = self.subject if is_named else self.naming.pronoun
         # "The parking lot is huge" is not said of the parking.
         if not self.is_the_item and plain and all(one.aspect != self.name for one in plain):
             subject = writing.subject_for(plain) or subject
         if sign > 0:
             predicates = [(verb, wording.PRINTED_AS.get(words, words)) for verb, words in predicates]
-        text, wordings = writing.sentence(subject, predicates), [words or verb for verb, words in predicates]
-        if unfit(text):
+        written, wordings = writing.sentence(subject, predicates), [words or verb for verb, words in predicates]
+        if unfit(text := str(written)):
             return None
         if sign < 0 and not named and count(supporters) > 1:
             plain = plain or supporters
@@ -166,10 +171,22 @@ class _Aspect:
             [one.words for one in named],
             [words for words, _ in paraphrases.most_common(_PARAPHRASES)],
             [quote] if quote else evidence,
-            bool(quote),
+            Form.QUOTE if quote else Form.KIND if subject.role == Role.KIND else Form.PLAIN,
+            written.subject,
+            written.predicates,
+            subject.is_plural,
+            *self._echoes(subject, named),
             self.is_the_item,
             round(self._substance(named) * (0.1 if is_last_resort else 0.7 if wordings == ["good"] else 1), 3),
         )
+
+    def _echoes(self, subject: Subject, named: list[Quality]) -> tuple[list[list[str]], list[int]]:
+        """A point's `terms` and `echoes`. A quality counts in a sentence that names its aspect."""
+        own = () if self.is_the_item else terms_of(subject.words)
+        qualities = [terms_of(one.words) for one in named]
+        heard = [self.echoes.in_a_row(own) if own else _MOST_HEARD]
+        heard += [self.echoes.together((*own[-1:], *terms)) if terms else 0 for terms in qualities]
+        return list(map(list, (own, *qualities))), heard
 
     def _substance(self, named: list[Quality]) -> float:
         """How much a sentence tells a shopper, whoever says it."""

@@ -13,13 +13,16 @@ from justirec.text.inflection import singular
 from justirec.text.parse import Tag
 from justirec.text.words import word_set
 
-_LONGEST_PREDICATE, _NEGATION_REACH = 7, 6
+_LONGEST_PREDICATE, _NEGATION_REACH = 8, 6
 _JOINERS = frozenset({"and", ",", "&", "but", "yet", "/"})
 _LEAD_INS = w.STRESS | w.HEDGES | w.COPULAS | NEGATORS | w.ITEM_PRONOUNS
 _LEAD_INS |= {"pretty", "too", "overly", "more", "a", "an", "the", "of", "have", "as", "had", "seen", "met"}
 _UNSAID = w.FAINT | {"better", "best", "worse", "worst"}
 _DOES_NOT = re.compile(r"(do|does|did|wo)n.?t", re.IGNORECASE)
 _PARTICLES = ("up", "on", "off", "in", "out", "around", "into", "with")
+_POSSESSIVES, _TAIL_OPENERS = ("my", "our", "your"), ("to", "in", "on", "at", "under", "during", "with")
+_IN_A_TAIL = (Tag.ADP, Tag.DET, Tag.ADJ, Tag.NOUN, Tag.VERB)
+_FIT_FOR_A_USE = (*w.PRINTABLE_PRAISE, "perfect", "ideal", "nice", "well", "perfectly", "nicely")
 _NO_ENDINGS = word_set(
     "to for of the a an and at by from like with into about be exactly only not because if where how"
 )
@@ -43,10 +46,42 @@ def predicates(text: Text, opinion: range, subject: range | None, polarity: int)
         is_end = at == opinion.stop
         is_joint = not is_end and words[at] in _JOINERS and tags[first] != Tag.VERB and tags[at - 1] not in NOUNS
         is_next = not is_end and at > first and tags[at - 1] == tags[at] == Tag.ADJ and words[at - 1] not in _LEAD_INS
-        if is_end or is_joint or is_next:
+        if is_end or is_joint or (is_next and text.joined(at - 1, at + 1) not in w.SET_PHRASES):
             if first < at and (said := _predicate(text, first, at, subject, polarity)):
                 yield said
+                yield from _in_full(text, said, subject) if polarity > 0 else ()
             first = at + is_joint
+
+
+def _in_full(text: Text, said: Said, subject: range | None) -> Iterator[Said]:
+    """ "Easy to read in the dark": a description again, with the rest of its clause."""
+    words, tags, start = text.words, text.tags, said.last
+    is_open = said.link == Link.AFTER and said.words and text.after(start) in _TAIL_OPENERS
+    is_open = is_open and (said.verb or said.words not in w.BLAND_PRAISE)
+    if not is_open or (subject and subject.start >= start):
+        return
+    end = _pause_after(text, start, text.sentences[start][1])
+    tail = _impersonal(text, start, end)
+    is_phrase = all(tags[at] in _IN_A_TAIL or words[at] in _POSSESSIVES for at in range(start + 1, end))
+    has_head = tags[end - 1] == Tag.NOUN and singular(words[end - 1]) not in w.THE_REVIEWERS_OWN
+    is_cut = text.after(end) in ("and", "or", "-", "/", "&", "but")
+    if is_phrase and has_head and not is_cut and _is_self_contained(whole := f"{said.words} {tail}"):
+        yield said._replace(words=whole, last=end)
+
+
+def _pause_after(text: Text, start: int, limit: int) -> int:
+    return next((at for at in range(start, limit) if text.tags[at] in (Tag.PUNCT, Tag.CCONJ, Tag.SCONJ)), limit)
+
+
+def _impersonal(text: Text, first: int, last: int) -> str:
+    """These words without stress, and with "my guitar" as "the guitar"."""
+
+    def word(at: int) -> str:
+        is_a_thing = at + 1 < last and text.tags[at + 1] == Tag.NOUN
+        is_anyones = is_a_thing and singular(text.words[at + 1]) not in w.THE_REVIEWERS_OWN
+        return "the" if text.words[at] in _POSSESSIVES and is_anyones else text.words[at]
+
+    return " ".join(word(at) for at in range(first, last) if not _only_stresses(text, at))
 
 
 def _predicate(text: Text, first: int, last: int, subject: range | None, polarity: int) -> Said | None:
@@ -99,12 +134,13 @@ def _lead(text: Text, first: int, subject: range | None) -> list[str]:
 def _adjective_in(text: Text, first: int, last: int, subject: range | None) -> range | None:
     """The adjective that words[first:last] open with. "Perfectly cooked", "well-made" and "top notch" are one each."""
     words, tags = text.words, text.tags
-    for end in (last, first + 2):
-        if first + 1 < end <= len(words) and text.joined(first, end) in w.SET_PHRASES:
-            return range(first, end)
+    for start, end in ((first, last), (first, first + 2), (first - 1, first + 1)):
+        if 0 <= start < end - 1 < len(words) and " ".join(words[start:end]) in w.SET_PHRASES:
+            return range(start, end)
     # The model may mark either half of "perfectly cooked" alone.
     first -= text.before(first) in w.MANNERS and _is_participle(text, first)
-    if words[first] in w.MANNERS and text.after(first + 1) and _is_participle(text, first + 1):
+    is_manner = words[first] in w.MANNERS or words[first] in w.DEGREES
+    if is_manner and text.after(first + 1)[-3:] not in ("", "ing") and _is_participle(text, first + 1):
         return range(first, first + 2)
     while text.is_hyphen(first - 1):
         first -= 2
@@ -155,7 +191,9 @@ def _description(text: Text, adjective: range, subject: range | None, polarity: 
     # "Great for what it is" is not "great".
     if end == start and text.after(start) == "for" and phrase in w.BLAND_PRAISE:
         link = Link.LOOSE
-    phrase = f"{degree or phrase} {text.joined(start, end)}".strip()
+    # "The best for the money" cannot be proved.
+    head = "great" if end > start and phrase in w.BLAND_PRAISE and phrase not in _FIT_FOR_A_USE else degree or phrase
+    phrase = f"{head} {text.joined(start, end)}".strip()
     verb = next((w.base_form(word) for word in lead[::-1] if word not in w.STRESS and word != "pretty"), "")
     verb = verb if verb in w.SENSE_VERBS and link == Link.AFTER else ""
     if subject and text.after(last) in ("sounding", "looking") and last + 1 == subject.start:
@@ -210,6 +248,7 @@ def _complement(text: Text, start: int, adjective: str) -> int:
     has_head = tags[end - 1] == Tag.NOUN or is_plural or (end == start + 2 and words[end - 1].endswith("ing"))
     is_whole = end == last or tags[end] in (Tag.PUNCT, Tag.CCONJ, Tag.SCONJ, Tag.ADV) or text.edus[end][0] == end
     is_empty = singular(words[end - 1]) in w.NO_ASPECTS - {"kid", "family", "money"} or "such" in words[start:end]
+    is_empty |= singular(words[end - 1]) in w.STAND_INS or not w.BLAND_PRAISE.isdisjoint(words[start:end])
     is_cut = end < last and text.is_glued[end] and words[end] in "-/"
     return (
         end
@@ -231,13 +270,11 @@ def _is_its_own_verb(text: Text, at: int, subject: range | None, lead: list[str]
 
 def _action(text: Text, first: int, last: int, lead: list[str], bare: Said) -> Said:
     """ "Stays in tune for weeks": the verb with the rest of its clause, up to the first pause."""
-    words, tags, end = text.words, text.tags, first + 1
-    while end < text.edus[first][1] and tags[end] not in (Tag.PUNCT, Tag.CCONJ, Tag.SCONJ):
-        end += 1
+    words, tags, end = text.words, text.tags, _pause_after(text, first + 1, text.edus[first][1])
     verb = w.base_form(words[first])
     denial = "never " if "never" in lead else "not " * (not NEGATORS.isdisjoint(lead))
     for stop in (end, last):
-        rest = " ".join(words[at] for at in range(first + 1, stop) if not _only_stresses(text, at))
+        rest = _impersonal(text, first + 1, stop)
         is_whole = stop == end or (stop > first + 1 and tags[stop - 1] in (Tag.ADV, Tag.ADJ, Tag.NOUN))
         is_plain = _is_self_contained(rest) if rest else bool(denial) or verb not in w.SENSE_VERBS
         if is_whole and is_plain and not text.is_hyphen(stop) and _UNSAID.isdisjoint(rest.split()):
@@ -259,4 +296,6 @@ def _is_self_contained(phrase: str) -> bool:
         and w.PERSONAL.isdisjoint(words)
         and w.POINTING.isdisjoint(words)
         and words[-1] not in _NO_ENDINGS
+        and not (words[-1] in _PARTICLES and w.BLAND_PRAISE.intersection(words[-2:]))
+        and (len(words) < 3 or singular(words[-1]) not in w.HEDGING_NOUNS)
     )

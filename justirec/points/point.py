@@ -1,11 +1,21 @@
 """A point, and all that a run stores of one item."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, Self
 
 import orjson
 
 Cited = dict[str, Any]
+
+
+class Form(StrEnum):
+    # "The crust is thin."
+    PLAIN = "plain"
+    # "It is a cute platformer."
+    KIND = "kind"
+    # A reviewer's own sentence.
+    QUOTE = "quote"
 
 
 @dataclass(slots=True)
@@ -22,7 +32,14 @@ class Point:
     paraphrases: list[str]
     # The fields of `Evidence`.
     evidence: list[Cited]
-    is_quote: bool = False
+    form: str = Form.PLAIN
+    # Its sentence in parts, for joining it to others: "The crust" or "platformer", and "is thin" and "is crisp".
+    subject: str = ""
+    predicates: list[str] = field(default_factory=list)
+    is_plural: bool = False
+    # For its subject and then each quality: its `terms_of`, and how many reviewers use them.
+    terms: list[list[str]] = field(default_factory=list)
+    echoes: list[int] = field(default_factory=list)
     # Whether its aspect is the item as a whole.
     is_of_the_item: bool = False
     # How well it would read as a reason, from 0 to 1, whoever says it.

@@ -10,6 +10,7 @@ import numpy as np
 from justirec.meaning.dictionary import is_gradable
 from justirec.meaning.vectors import SAME, embed, opposes
 from justirec.points import wording
+from justirec.points.echoes import terms_of
 from justirec.points.linking import Link
 from justirec.points.votes import Statement, count
 from justirec.points.writing import Predicate, is_well_spelled
@@ -20,6 +21,7 @@ _TOGETHER = 0.12
 # An adjective that this many put before the noun, and few after it, is part of its name: "soft shell crab".
 _PART_OF_A_NAME = 4
 _VERDICTS = wording.BLAND_PRAISE | wording.BLAND_BLAME
+_OF_THE_PRICE, _BY_DETAIL = (" price", " money", " cost", " buck", " cash"), 0.3
 _DENIALS = ("not", "never")
 
 
@@ -36,13 +38,15 @@ class Quality:
 
     @property
     def substance(self) -> float:
-        """1 for a description. "Works great" says less, and "great for the price" little."""
+        """1 for a description, and more for a detailed one. "Works great" and "great for the price" say less."""
         verb, words = self.predicate
         if words in _VERDICTS or words in wording.AS_ADVERB.values():
             return 0.15 if verb in ("work", "perform", "run", "play") else 0.4
         if words == "easy":
             return 0.05
-        return 0.3 if words.endswith((" price", " money")) or words in wording.VAGUE else 1
+        if words.endswith(_OF_THE_PRICE) or words in wording.VAGUE or words.startswith("not "):
+            return 0.3
+        return 1 + _BY_DETAIL * (len(terms_of(words)) > 1)
 
     def is_sayable(self, is_in_a_name: bool) -> bool:
         """Whether "X is so" would be English, by how its reviewers put it. The "drunken noodles" are not drunken."""
@@ -53,7 +57,8 @@ class Quality:
         head = words.removeprefix("not ").removeprefix("too ").partition(" ")[0]
         if (is_in_a_name or (head in wording.CLASSING and before >= _PART_OF_A_NAME)) and before > 2 * after:
             return False
-        if verb or words in wording.SET_PHRASES or head in wording.MANNERS or is_gradable(head) or head in _VERDICTS:
+        is_manner = head in wording.MANNERS or head in wording.DEGREES
+        if verb or words in wording.SET_PHRASES or is_manner or is_gradable(head) or head in _VERDICTS:
             return after + before > 0
         return after > 1
 
@@ -82,7 +87,8 @@ def qualities_of(side: list[Statement]) -> list[Quality]:
 def paired(qualities: list[Quality]) -> Iterator[tuple[list[Quality], list[Statement]]]:
     """ "Thin and crisp", for the two that most people name together. Only those people count for it."""
     people = [{one.person for one in quality.statements} for quality in qualities]
-    pairs = [(a, b) for b in range(len(qualities)) for a in range(b) if _can_be_joined(qualities[a], qualities[b])]
+    words = [one.words for one in qualities]
+    pairs = [(a, b) for b in range(len(words)) for a in range(b) if can_be_joined(words[a], words[b])]
     a, b = max(pairs, key=lambda pair: len(people[pair[0]] & people[pair[1]]), default=(0, 0))
     both = people[a] & people[b] if a != b else set()
     if both and len(both) >= _TOGETHER * len(people[a]):
@@ -96,9 +102,11 @@ def paired(qualities: list[Quality]) -> Iterator[tuple[list[Quality], list[State
         yield sorted((qualities[a], qualities[b]), key=place), supporters
 
 
-def _can_be_joined(first: Quality, second: Quality) -> bool:
-    words = first.words.split() + second.words.split()
-    return len(set(words)) == len(words) <= _LONGEST_PAIR and not set(_DENIALS) & set(words)
+def can_be_joined(first: str, second: str) -> bool:
+    """Two qualities that are short, deny nothing, and do not sound alike, as "fun and funny" do."""
+    own, other = (one.replace("-", " ").split() for one in (first, second))
+    is_alike = not {word[:3] for word in own}.isdisjoint(word[:3] for word in other)
+    return not is_alike and len(own + other) <= _LONGEST_PAIR and {*_DENIALS, "no"}.isdisjoint(own + other)
 
 
 @lru_cache(1 << 16)
@@ -113,6 +121,8 @@ def means_the_same(first: str, second: str) -> bool:
     def alike(one: str, other: str) -> bool:
         return one == other or {one, other} <= wording.BLAND_PRAISE or bool(_vector(one) @ _vector(other) >= SAME)
 
+    if first.replace("-", " ") == second.replace("-", " "):
+        return True
     shorter, longer = sorted((first.removeprefix("have ").split(), second.removeprefix("have ").split()), key=len)
     if len(shorter) == 1 and len(longer) == 2 and longer[0] == "no":
         # "No noise" is "quiet".

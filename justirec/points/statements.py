@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from justirec.meaning.dictionary import capitalised
 from justirec.meaning.exclusions import CUES, ruled_out
 from justirec.points import wording
+from justirec.points.echoes import terms_by_review
 from justirec.points.linking import Link
 from justirec.points.phrasing import Said, predicates
 from justirec.points.subjects import is_about_the_item, is_anothers, number_of, role_of, subject_of
@@ -31,9 +32,11 @@ Row = dict[str, Any]
 
 
 class Kind(StrEnum):
-    # One a review, with the `subject` that it calls the item, as in "this pedal".
+    # One a review, with the `subject` that it calls the item, as in "this pedal", and all its `terms`.
     REVIEW = "review"
     OPINION = "opinion"
+    # An opinion of "it", which is the item's if the `aspect` that was named just before is the item.
+    SEQUEL = "sequel"
     # What the author avoids, as its `aspect`.
     EXCLUSION = "exclusion"
     # For the generators to read.
@@ -57,7 +60,13 @@ def statements_of(reviews: pa.Table, parse: Parse, mentions: pa.Table, justifica
 
 
 def _reviews(parse: Parse, text: Text) -> list[Row]:
-    rows: list[Row] = [{"row": row, "kind": Kind.REVIEW} for row in range(len(parse.words.bounds) - 1)]
+    """A review's `number` says whether it calls the item "this" or "these"."""
+    leaning = parse.words.map(lambda word: {"this": -1, "these": 1}.get(word.lower(), 0), int)
+    numbers = np.array([0, 2, 1])[np.sign(np.diff(np.append(0, leaning.cumsum())[parse.words.bounds]))].tolist()
+    rows: list[Row] = [
+        {"row": row, "kind": Kind.REVIEW, "terms": terms, "number": numbers[row]}
+        for row, terms in enumerate(terms_by_review(parse).to_pylist())
+    ]
     points = parse.words.map(lambda word: word.lower() in ("this", "these"))[:-1] & (parse.tags[1:] == Tag.NOUN)
     for first in (np.flatnonzero(points) + 1).tolist():
         last = first + 1
@@ -86,7 +95,7 @@ def _opinions(parse: Parse, text: Text, texts: list[str], mentions: pa.Table) ->
         parse.word_at(mentions["row"], pc.subtract(mentions[name], int(name.endswith("end")))).tolist()
         for name in ("start", "end", "opinion_start", "opinion_end")
     ]
-    starts, ends, bounds = parse.words.start.tolist(), parse.words.end.tolist(), parse.words.bounds.tolist()
+    starts, ends, bounds = parse.words.start.item, parse.words.end.item, parse.words.bounds.tolist()
     facts = (mentions[name].to_pylist() for name in ("row", "polarity", "confidence"))
     reader = _Reader(text)
     for row, polarity, confidence, *words in zip(*facts, *edges, strict=True):
@@ -96,18 +105,20 @@ def _opinions(parse: Parse, text: Text, texts: list[str], mentions: pa.Table) ->
             last = max(subject.stop if subject else 0, said.last)
             if not wording.DELIVERY_VERBS.isdisjoint(text.words[first:last]) or said.words.endswith(" packed"):
                 continue
-            start, end = starts[text.edus[first][0]], ends[text.edus[last - 1][1] - 1]
-            yield _about(text, subject) | {
+            start, end = starts(text.edus[first][0]), ends(text.edus[last - 1][1] - 1)
+            about = _about(text, subject)
+            yield about | {
                 "row": row,
-                "kind": Kind.OPINION,
+                "kind": Kind.SEQUEL if reader.antecedent else Kind.OPINION,
+                "aspect": reader.antecedent or about["aspect"],
                 "polarity": polarity,
                 "verb": said.verb,
                 "words": said.words,
                 "link": said.link if (confidence or 1) >= _SURE else Link.LOOSE,
                 "start": start,
                 "text": texts[row][start:end],
-                "core_start": starts[first] - start,
-                "core_end": ends[last - 1] - start,
+                "core_start": starts(first) - start,
+                "core_end": ends(last - 1) - start,
                 "sentence_words": text.sentences[last - 1][1] - text.sentences[first][0],
                 "is_sentence": text.sentences[first] == [text.edus[first][0], text.edus[last - 1][1]],
             }
@@ -119,10 +130,13 @@ class _Reader:
 
     text: Text
     named: range = range(0)
+    # What the "it" of the last opinion may have meant, in place of the item.
+    antecedent: str = ""
 
     def read(self, aspect: range, opinion: range, polarity: int, review: int) -> Iterator[tuple[range | None, Said]]:
         """Each thing that an opinion says, with its subject. `review` is the first word of its review."""
         text, subject = self.text, subject_of(self.text, aspect, opinion) if aspect else None
+        self.antecedent = ""
         if aspect and not subject:
             # "Fits well" judges the item, though the verb is marked as its aspect.
             if not opinion or text.tags[aspect.start] != Tag.VERB or abs(opinion.start - aspect.start) > 3:
@@ -138,10 +152,11 @@ class _Reader:
                     yield earlier, _facet(said, subject, name)
                 return
             self.named = self.named if _stands_for_the_item(text, subject) else subject
-        elif not is_about_the_item(
-            text, opinion, bool(earlier and text.sentences[earlier.start][1] >= text.sentences[place][0])
-        ):
+        elif not is_about_the_item(text, opinion, after_an_aspect=False):
             return
+        elif earlier and text.sentences[earlier.start][1] >= text.sentences[place][0]:
+            is_sure = is_about_the_item(text, opinion, after_an_aspect=True)
+            self.antecedent = "" if is_sure else aspect_name(text.joined(earlier.start, earlier.stop))
         whole = subject or opinion
         for said in predicates(text, opinion, subject, polarity) if opinion else [Said("", "", place, whole.stop)]:
             is_of_a_facet = subject and said.link == Link.LOOSE and singular(text.after(said.last)) in wording.FACETS

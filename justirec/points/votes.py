@@ -37,6 +37,7 @@ class Statement(NamedTuple):
     core_end: int
     is_sentence: bool
     sentence_words: int
+    terms: str
 
 
 class Electorate:
@@ -45,6 +46,8 @@ class Electorate:
     def __init__(self, reviews: Sequence[Statement]) -> None:
         latest = {review.person: review for review in sorted(reviews, key=lambda one: (one.time, one.review_id))}
         self.size = count(latest.values())
+        # The latest first.
+        self.content = [one for one in distinct(latest.values()) if not is_damning(one)][::-1]
         self._now = max((review.time for review in reviews), default=0)
         self._turned = {person: one.time for person, one in latest.items() if is_damning(one)}
         rated = sorted((one for one in latest.values() if one.rating and one.time), key=lambda one: -one.time)

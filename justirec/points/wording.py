@@ -31,7 +31,8 @@ phenomenal fabulous lovely cool exceptional stellar spectacular fab brilliant ma
 sublime killer top_notch top-notch spot_on on_point to_die_for out_of_this_world unbelievable unreal insane epic
 favorite favourite fave greatest finest impressive magnificent splendid awsome scrumptious delectable delightful
 remarkable extraordinary solid well perfectly beautifully nicely wonderfully flawlessly flawless impeccable superior
-ideal special super top amazeballs bomb dope sick legit worthwhile positive neat""")
+ideal special super top amazeballs bomb dope sick legit worthwhile positive neat unbeatable unmatched wicked
+kickass rad crazy exquisite""")
 PRINTABLE_BLAME = ("disappointing", "poor", "mediocre", "bad")
 BLAND_BLAME = frozenset(PRINTABLE_BLAME) | word_set("""terrible horrible awful worst lousy crappy abysmal atrocious
 dreadful horrendous meh subpar underwhelming unimpressive lackluster forgettable pathetic useless worthless garbage
@@ -57,7 +58,7 @@ PERSONAL = word_set("""i i'm i've i'd i'll im ive me my mine we we're we've us o
 you're you'll myself""")
 # These point at something that a sentence would not show.
 POINTING = word_set("""it its them they their that this these those there here one ones other others another same too as
-than more less else either again now then yet far first last next previous former old new which what who when""")
+than more less else either again now then yet far first last next previous former second old new which what who when""")
 ITEM_PRONOUNS = word_set("it it's its they they're this these")
 # Nouns that stand for the item, or for nothing in particular.
 STAND_INS = word_set("thing product item unit purchase one stuff buy guy baby piece model version device gadget gem")
@@ -65,7 +66,8 @@ NO_ASPECTS = word_set("""everything anything something nothing time day night ev
 part side point reason idea choice option addition people person friend family wife husband son daughter kid rest end
 deal touch surprise plus bonus find year week month hour minute kind type sort experience visit trip money order thanks
 result problem issue complaint fact matter moment start work example amount memory top bottom area condition company
-brand gift present job love fun one use need change difference alternative replacement upgrade improvement""")
+brand gift present job love fun one use need change difference alternative replacement upgrade improvement take
+combination benefit situation potential""")
 # "At this price" does not say what the item is.
 NOT_THE_ITEM = STAND_INS | NO_ASPECTS | word_set("price size color colour quality range level season style feature age")
 # In a review of one of these, "it" is mostly a dish or a room.
@@ -82,16 +84,21 @@ FACETS = word_set("flavor flavour taste texture")
 COMMONPLACE = word_set("""food place restaurant hotel service staff quality price value game book meal dish drink menu
 spot location atmosphere room stay course performance design feature look size color content detail taste flavor""")
 NOT_OF_A_NAME = DETERMINERS | BLAND_PRAISE | word_set("little whole entire actual overall new fresh real own lil cent")
+# "My needs" cannot become "the needs".
+THE_REVIEWERS_OWN = NO_ASPECTS | word_set("expectation purpose taste liking budget style life opinion mind standard book")
+# "Great for the most part" and "fun in the beginning" take more away than they add.
+HEDGING_NOUNS = word_set("part beginning sense case genre era theory title most extent general while start place")
 WITH_THE_PRAISE = word_set("built made sounding looking tasting size sized quality priced designed fitting cooked")
 MANNERS = word_set("""well perfectly reasonably poorly beautifully nicely cheaply badly freshly fairly moderately
 solidly expertly skillfully brilliantly wonderfully lightly generously tastefully cleverly sturdily""")
+DEGREES = word_set("heavily thickly richly fully finely carefully")
 AS_ADVERB = {"good": "well", "perfect": "perfectly", "nice": "nicely", "smooth": "smoothly", "slow": "slowly"}
 AS_ADVERB |= dict.fromkeys(["excellent", "awesome", "amazing", "fantastic", "wonderful"], "great")
 SET_PHRASES = {phrase for phrase in BLAND_PRAISE if " " in phrase} | word_set("""high_quality low_quality poor_quality
 good_quality heavy_duty user_friendly kid_friendly family_friendly worth_the_money worth_the_price worth_the_wait
 true_to_size light_weight fast_paced laid_back""")
 # These say nothing without the words that follow them, which open with this one.
-INCOMPLETE = {"full": "of", "worth": "the", "packed": "with", "filled": "with", "loaded": "with", "suitable": "for"}
+INCOMPLETE = {"close": "to", "full": "of", "worth": "the", "packed": "with", "filled": "with", "loaded": "with", "suitable": "for"}
 # These often name a kind of thing: "soft shell", "hot chocolate".
 CLASSING = word_set(
     "soft hot cold sweet spicy big small large deep thin thick dry dark light rich raw wild classic sour"
@@ -100,7 +107,8 @@ CLASSING = word_set(
 SUFFIXES = word_set("free friendly proof safe resistant heavy")
 # Alone, these say little more than "good".
 VAGUE = word_set("""easy simple fun cute interesting enjoyable entertaining pleasant beautiful useful handy strong
-engaging close correct helpful captivating classic free satisfying effective sweet""")
+engaging correct helpful captivating classic free satisfying effective sweet straight pure worthy nifty functional efficient
+playable filling""")
 EASE = word_set("easy simple hard difficult quick tough impossible tricky")
 NEED_AN_OBJECT = word_set("take get put make have see do be go keep say tell find set pick figure miss lose")
 OPPOSED_KINDS = {

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from justirec.meaning.dictionary import capitalised, is_word
@@ -17,6 +16,7 @@ _FEWEST_TO_SPELL = 3
 # A subject is a name if it is written as one in this share of its uses. People often give a dish capitals.
 _A_NAME, _A_DISHS_NAME = 0.3, 0.7
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_ONE_ADJECTIVE = re.compile(r"is (?:well |\w+ly )?[\w-]+")
 _PLURAL_ALONE = frozenset(
     {"fries", "pants", "jeans", "shorts", "tights", "leggings", "clothes", "grits", "graphics", "acoustics"}
 )
@@ -34,7 +34,22 @@ class Subject(NamedTuple):
     role: Role = Role.PART
 
 
-ITSELF = Subject("", False)
+class Written(NamedTuple):
+    """A sentence in parts."""
+
+    subject: str
+    predicates: list[str]
+    # Whether the subject is what the item is, and has no article yet.
+    is_kind: bool = False
+
+    def __str__(self) -> str:
+        if not self.is_kind:
+            return f"{self.subject} {_joined(self.predicates)}."
+        before = [one for one in self.predicates if _ONE_ADJECTIVE.fullmatch(one)]
+        adjectives, after = ", ".join(one[3:] for one in before), [one for one in self.predicates if one not in before]
+        if not before:
+            return f"This {self.subject} {_joined(after)}."
+        return f"It is {wording.article(adjectives)} {adjectives} {self.subject}{' that ' * bool(after)}{_joined(after)}."
 
 
 def subject_for(statements: Sequence[Statement], noun: str = "") -> Subject | None:
@@ -60,7 +75,7 @@ def subject_for(statements: Sequence[Statement], noun: str = "") -> Subject | No
             if role == Role.KIND:
                 return Subject(re.sub("[a-z]+$", lambda head: singular(head[0]), written), False, role)
             return Subject(written, _is_plural(spelling, alike), role)
-    return None if by_spelling else ITSELF
+    return None if by_spelling else Subject("", False)
 
 
 def _as_written(spelling: str, alike: list[Statement]) -> str:
@@ -91,32 +106,34 @@ def is_well_spelled(predicate: Predicate) -> bool:
     return all(is_word(word) or capitalised(word) for word in _WORD.findall(" ".join(predicate)))
 
 
-def sentence(subject: Subject, predicates: Sequence[Predicate]) -> str:
-    """ "The crust is thin and crisp." Adjectives share one "is"."""
-    clauses = []
-    for place, (verb, words) in enumerate(predicates):
-        shares_verb = place > 0 and verb == predicates[place - 1][0]
-        clauses.append(" ".join(filter(None, ["" if shares_verb else _finite(verb, subject.is_plural), words])))
-    said = _WORD.sub(lambda word: _cased(word[0]), " and ".join(clauses))
-    if subject.role != Role.KIND:
-        return f"{f'The {subject.words}' if subject.words else 'It'} {said}."
-    if any(verb or " " in words for verb, words in predicates):
-        return f"This {subject.words} {said}."
-    adjectives = ", ".join(words for _, words in predicates)
-    return f"It is {wording.article(adjectives)} {adjectives} {subject.words}."
+def sentence(subject: Subject, predicates: Sequence[Predicate]) -> Written:
+    """ "The crust is thin and crisp." With no words for its subject, it is about "It" or "They"."""
+    said = [
+        _WORD.sub(lambda word: _cased(word[0]), f"{_finite(verb, subject.is_plural)} {words}".strip())
+        for verb, words in predicates
+    ]
+    if subject.role == Role.KIND:
+        return Written(subject.words, said, is_kind=True)
+    return Written(f"The {subject.words}" if subject.words else "They" if subject.is_plural else "It", said)
+
+
+def _joined(predicates: Sequence[str]) -> str:
+    """Those with one verb share it: "is light and sturdy, and folds up well"."""
+    by_verb: dict[str, list[str]] = defaultdict(list)
+    for verb, _, rest in (one.partition(" ") for one in predicates):
+        by_verb[verb].append(rest)
+    parts = [f"{verb} {_series(sorted(rests, key=lambda rest: ' ' in rest))}".strip() for verb, rests in by_verb.items()]
+    return ", and ".join(parts) if len(parts) == 2 and " and " in parts[0] else _series(parts)
+
+
+def _series(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def listed(sentences: Sequence[str]) -> str:
     """Several of the writer's sentences as one."""
     *clauses, last = [sentences[0], *(one[0].lower() + one[1:] for one in sentences[1:])]
     return "".join(f"{one.removesuffix('.')}, " for one in clauses) + "and " * bool(clauses) + last
-
-
-def merged(first: str, second: str) -> str:
-    """Two of the writer's sentences that have one subject."""
-    shorter, longer = (one.removesuffix(".").split() for one in sorted((first, second), key=lambda one: one.count(" ")))
-    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(shorter, longer, strict=False))))
-    return " ".join([*shorter, "and", *longer[shared:]]) + "."
 
 
 def verdict(statements: Sequence[Statement], polarity: int) -> Predicate:

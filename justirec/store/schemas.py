@@ -70,7 +70,7 @@ STATEMENTS = pa.schema(
         *(REVIEWS.field(name) for name in ("rating", "time")),
         ("kind", pa.string()),
         ("polarity", pa.int8()),
-        *((name, pa.string()) for name in ("aspect", "subject", "verb", "words", "text")),
+        *((name, pa.string()) for name in ("aspect", "subject", "verb", "words", "text", "terms")),
         *((name, pa.int8()) for name in ("number", "role", "link")),
         *((name, pa.int32()) for name in ("start", "core_start", "core_end")),
         ("is_sentence", pa.bool_()),

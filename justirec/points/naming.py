@@ -1,0 +1,49 @@
+"""What reviewers call an item as a whole: "pedal", "strings", "hotel"."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+from justirec.points import wording, writing
+from justirec.points.echoes import Echoes, terms_of
+from justirec.points.subjects import Role
+from justirec.points.votes import Statement, distinct
+from justirec.points.writing import Subject
+
+# The item's noun is used by this share of the reviewers who use any, and by two of them.
+_AGREED = 0.35
+
+
+@dataclass(frozen=True)
+class Naming:
+    # Empty if they do not agree on one.
+    noun: str
+    # The statements that call it so.
+    called: list[Statement]
+    # "It" or "They".
+    pronoun: Subject
+
+    @classmethod
+    def of(cls, reviews: list[Statement], opinions: list[Statement], echoes: Echoes) -> Self:
+        """Going by "this pedal", and by "it is a fine pedal"."""
+        votes = Counter(one.aspect for one in distinct(reviews) if one.aspect)
+        kinds = (one.aspect.rpartition(" ")[2] for one in distinct(one for one in opinions if one.role == Role.KIND))
+        votes.update(noun for noun in kinds if noun not in wording.NOT_THE_ITEM and noun in votes)
+        noun = min(votes, key=lambda name: (-votes[name], -echoes.in_a_row(terms_of(name)), name), default="")
+        called, numbers = [one for one in reviews if one.aspect == noun], Counter(one.number for one in reviews)
+        is_common = votes[noun] > 1 or echoes.in_a_row(terms_of(noun)) >= max(3, _AGREED * len(reviews))
+        if noun and is_common and votes[noun] >= _AGREED * votes.total() and (subject := writing.subject_for(called)):
+            return cls(noun, called, Subject("", subject.is_plural))
+        return cls("", [], Subject("", numbers[2] > 2 * numbers[1] + 1))
+
+    @property
+    def is_a_venue(self) -> bool:
+        return self.noun in wording.VENUES
+
+    def is_the_item(self, one: Statement) -> bool:
+        """Also under its maker's name: "the Acme tablet"."""
+        return one.aspect in ("", self.noun) or (self.is_a_kind(one.aspect) and one.subject[0].isupper())
+
+    def is_a_kind(self, aspect: str) -> bool:
+        """As "music stand" is, of a stand, and the noun itself."""
+        return bool(self.noun) and aspect.rpartition(" ")[2] == self.noun
