@@ -12,9 +12,9 @@ from justirec.points.writing import Written, listed
 
 LONGEST = 110
 # A further point has at least this much substance, and this share of the first one's worth.
-SAYS_SOMETHING, _WORTH_ADDING = 0.3, 0.4
+SAYS_SOMETHING, _WORTH_ADDING = 0.3, 0.45
 # The power of the points' summed worth.
-_BY_WORTH = 0.22
+_BY_WORTH = 0.25
 _MOST_POINTS, _MOST_PREDICATES, _TRIED = 3, 3, 16
 # Points are confirmed together more often, and by similar items too, than each one's chance suggests.
 _TOGETHER = 0.85
@@ -29,7 +29,7 @@ def with_others(lead: Rated, ranked: Sequence[Rated], longest: int, reviewers: i
         return telling(confirmed**power, shared**power, reviewers) * sum(one.worth for one in said) ** _BY_WORTH
 
     said = [lead, ranked[0]] if fits_after([lead], ranked[0], longest) else [lead]
-    worthy = [one for one in ranked[:_TRIED] if one.worth >= _WORTH_ADDING * ranked[0].worth]
+    worthy = [one for one in ranked[:_TRIED] if one.worth >= _WORTH_ADDING * min(lead.worth, ranked[0].worth)]
     while len(said) < _MOST_POINTS:
         least, gains = value(said), sorted(((value([*said, one]), one) for one in worthy), key=lambda pair: -pair[0])
         if not (best := next((one for gain, one in gains if gain > least and fits_after(said, one, longest)), None)):

@@ -22,7 +22,7 @@ _DOES_NOT = re.compile(r"(do|does|did|wo)n.?t", re.IGNORECASE)
 _PARTICLES = ("up", "on", "off", "in", "out", "around", "into", "with")
 _POSSESSIVES, _TAIL_OPENERS = ("my", "our", "your"), ("to", "in", "on", "at", "under", "during", "with")
 _IN_A_TAIL = (Tag.ADP, Tag.DET, Tag.ADJ, Tag.NOUN, Tag.VERB)
-_FIT_FOR_A_USE = (*w.PRINTABLE_PRAISE, "perfect", "ideal", "nice", "well", "perfectly", "nicely")
+_FIT_FOR_A_USE = (*w.PRINTABLE_PRAISE, "perfect", "ideal", "nice", "perfectly", "nicely")
 _NO_ENDINGS = word_set(
     "to for of the a an and at by from like with into about be exactly only not because if where how"
 )
@@ -276,7 +276,9 @@ def _action(text: Text, first: int, last: int, lead: list[str], bare: Said) -> S
     for stop in (end, last):
         rest = _impersonal(text, first + 1, stop)
         is_whole = stop == end or (stop > first + 1 and tags[stop - 1] in (Tag.ADV, Tag.ADJ, Tag.NOUN))
-        is_plain = _is_self_contained(rest) if rest else bool(denial) or verb not in w.SENSE_VERBS
+        is_plain = _is_self_contained(rest) if rest else stop == end and (bool(denial) or verb not in w.SENSE_VERBS)
+        # "Does not sound bad" is faint, and "looks to be sturdy" unsure.
+        is_plain = is_plain and not (denial and w.BLAND_BLAME.intersection(rest.split())) and not rest.startswith("to ")
         if is_whole and is_plain and not text.is_hyphen(stop) and _UNSAID.isdisjoint(rest.split()):
             return Said(denial + verb, _agreeing(verb, rest), first - len(lead), stop, Link.AFTER)
     return bare

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from justirec.meaning.dictionary import is_gradable
+from justirec.meaning.dictionary import is_gradable, is_kind_word
 from justirec.meaning.vectors import SAME, embed, opposes
 from justirec.points import wording
 from justirec.points.echoes import terms_of
@@ -46,6 +46,11 @@ class Quality:
             return 0.05
         if words.endswith(_OF_THE_PRICE) or words in wording.VAGUE or words.startswith("not "):
             return 0.3
+        links = {one.link for one in self.statements}
+        # Alone, "eats batteries" may be no praise, and a "soft case" only a kind of case.
+        is_doubtful = not _has_a_kind_word(self.words) if verb else words in wording.CLASSING and Link.AFTER not in links
+        if is_doubtful and count(self.statements) < 2:
+            return 0.25
         return 1 + _BY_DETAIL * (len(terms_of(words)) > 1)
 
     def is_sayable(self, is_in_a_name: bool) -> bool:
@@ -61,6 +66,11 @@ class Quality:
         if verb or words in wording.SET_PHRASES or is_manner or is_gradable(head) or head in _VERDICTS:
             return after + before > 0
         return after > 1
+
+
+def _has_a_kind_word(words: str) -> bool:
+    kind = (*_DENIALS, "no", *wording.MANNERS)
+    return any(word in kind or word in _VERDICTS or is_kind_word(word.removesuffix("ly")) for word in words.split())
 
 
 def is_bland(one: Statement) -> bool:

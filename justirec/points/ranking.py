@@ -14,7 +14,7 @@ _SILENT_REVIEWERS = 20
 # Nobody reads more reviews than this, so a rarer point is not confirmed however many say it in all.
 _REVIEWS_READ = 150
 # With fewer reviewers than this, counts say less and less of what others would confirm.
-_CROWD = 30
+_CROWD, _LEAST_TRUST = 30, 0.15
 # The first voice for a phrase may well be chance. Each further one makes it this much likelier to be heard again.
 _BY_CHANCE, _BY_A_VOICE = 0.3, 0.3
 # An item is compared with so many others. Their odds of having one of its phrases are this many times any item's, and
@@ -89,9 +89,10 @@ def rated(point: Point, item: ItemPoints, background: Background) -> Rated:
 
 
 def telling(confirmed: float, shared: float, reviewers: int) -> float:
-    """The chance that a sentence is confirmed, and that at most one similar item shares it, as far as counts can say."""
+    """The chance that a sentence is confirmed and that at most one similar item shares it, as far as counts can say."""
     alone = (1 - shared) ** _RIVALS + _RIVALS * shared * (1 - shared) ** (_RIVALS - 1)
-    return (confirmed * (_COMMON * (2 - shared) + (1 - 2 * _COMMON) * alone)) ** min(1, 0.1 + reviewers / _CROWD)
+    trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * min(1, reviewers / _CROWD) ** 2
+    return (confirmed * (_COMMON * (2 - shared) + (1 - 2 * _COMMON) * alone)) ** trust
 
 
 def aspect_key(aspect: str) -> str:

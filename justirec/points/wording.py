@@ -101,16 +101,16 @@ true_to_size light_weight fast_paced laid_back""")
 INCOMPLETE = {"close": "to", "full": "of", "worth": "the", "packed": "with", "filled": "with", "loaded": "with", "suitable": "for"}
 # These often name a kind of thing: "soft shell", "hot chocolate".
 CLASSING = word_set(
-    "soft hot cold sweet spicy big small large deep thin thick dry dark light rich raw wild classic sour"
+    "soft hot cold sweet spicy big small large deep thin thick dry dark light rich raw wild classic sour quick heavy"
 )
 # After a noun these make one word with it: "gluten free".
 SUFFIXES = word_set("free friendly proof safe resistant heavy")
 # Alone, these say little more than "good".
 VAGUE = word_set("""easy simple fun cute interesting enjoyable entertaining pleasant beautiful useful handy strong
 engaging correct helpful captivating classic free satisfying effective sweet straight pure worthy nifty functional efficient
-playable filling""")
+playable filling obligatory active appealing""")
 EASE = word_set("easy simple hard difficult quick tough impossible tricky")
-NEED_AN_OBJECT = word_set("take get put make have see do be go keep say tell find set pick figure miss lose")
+NEED_AN_OBJECT = word_set("beat take get put make have see do be go keep say tell find set pick figure miss lose")
 OPPOSED_KINDS = {
     frozenset(pair.split())
     for pair in word_set(
