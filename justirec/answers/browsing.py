@@ -70,7 +70,7 @@ def _item_batches(run: RunFolder) -> Iterator[pa.RecordBatch]:
 def whole_review(run: Catalogue, item_id: str, review_id: str) -> Review | None:
     """Only a review that the item's points cite. Reviews are not filed by key, so this passes over their ids."""
     item, wanted = run.item(item_id), (pc.field("item_id") == item_id) & (pc.field("review_id") == review_id)
-    points = [one.point for one in (*item.pros, *item.cons)] if item else []
+    points = [*(one.point for one in item.pros), *item.cons] if item else []
     if not any(cited["review_id"] == review_id for point in points for cited in point.evidence):
         return None
     for file in reversed((run.run / "reviews").children()):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from tempfile import TemporaryDirectory
 
 import pyarrow as pa
@@ -14,7 +14,7 @@ from justirec.labelling.filing import POINTS, RECENT, TASTES, bucket_of, recent_
 from justirec.labelling.migration import migrate, needs_migration, write_points
 from justirec.labelling.passes import InPlace
 from justirec.points.echoes import terms_of
-from justirec.points.point import ItemPoints, Point
+from justirec.points.point import ItemPoints, Point, citations
 from justirec.points.ranking import Rated, rated, telling
 from justirec.store import schemas
 from justirec.store.blocks import Blocks
@@ -33,7 +33,12 @@ class Item:
     stored: ItemPoints
     # The best first, and none that is blocked.
     pros: list[Rated]
-    cons: list[Rated]
+    complaints: list[Point]
+
+    @cached_property
+    def cons(self) -> list[Point]:
+        """By their voices and substance alone, so that a common one is never left out."""
+        return sorted(self.complaints, key=lambda point: (-(point.weight**0.25) * point.substance, point.text))
 
 
 class Catalogue:
@@ -50,7 +55,8 @@ class Catalogue:
         self._file = lru_cache(_FOOTERS_CACHED)(lambda folder, table, name, key: KeyedFile(folder(table, name), key))
 
     def title(self, item_id: str) -> str | None:
-        titles = self._file(self._in_run, "items", "items", "item_id").rows(item_id)["title"]
+        file = self._file(self._in_run, "items", "items", "item_id")
+        titles = file.rows(item_id)["title"] if file.footer.num_rows else []
         return titles[0].as_py() if len(titles) else None
 
     def item_ids(self) -> Iterator[str]:
@@ -62,27 +68,27 @@ class Catalogue:
     def statements_by(self, user_id: str | None) -> pa.Table:
         if user_id is None:
             return schemas.TASTES.empty_table()
-        return self._rows("tastes", "user_id", user_id).select(schemas.TASTES.names)
+        return self._rows("tastes", "user_id", user_id, schemas.TASTES.names)
 
     def _taste(self, user_id: str | None) -> Taste:
         return taste_of(self.statements_by(user_id), self.background)
 
     def _item(self, item_id: str) -> Item | None:
-        if not len(rows := self._rows("points", "item_id", item_id)):
+        if not len(rows := self._rows("points", "item_id", item_id, ["item_id", "points"])):
             return None
         stored, title = ItemPoints.from_json(rows["points"][0].as_py()), terms_of(self.title(item_id) or "")
         name = title[:_WORDS_OF_A_NAME]
 
         def rate(point: Point) -> Rated:
             found = rated(point, stored, self.background)
-            if point.is_of_the_item or point.polarity < 0 or not _is_in(name, terms_of(point.aspect)):
+            if point.is_of_the_item or not _is_in(name, terms_of(point.aspect)):
                 return found
             worth = found.worth * (1 if point.qualities else _OWN_NAME)
             return Rated(point, worth * telling(found.confirmed, 1, stored.reviewers), worth, found.confirmed, 1)
 
-        shown = map(rate, filter(None, map(self._unblocked, stored.points)))
-        ranked = sorted(shown, key=lambda one: (-one.merit, one.point.text))
-        return Item(stored, *([one for one in ranked if one.point.polarity == sign] for sign in (1, -1)))
+        shown = list(filter(None, map(self._unblocked, stored.points)))
+        pros = sorted((rate(one) for one in shown if one.polarity > 0), key=lambda one: (-one.merit, one.point.text))
+        return Item(stored, pros, [one for one in shown if one.polarity < 0])
 
     def _unblocked(self, point: Point) -> Point | None:
         blocks = self._blocks
@@ -93,17 +99,17 @@ class Catalogue:
             point.people - len(point.evidence) + len(kept),
             [one for one in kept if not self.is_blocked(one["text"])],
         )
-        return replace(point, evidence=kept, people=people) if kept and not self.is_blocked(point.text) else None
+        return replace(point, citations=citations(kept, point.years), people=people) if kept and not self.is_blocked(point.text) else None
 
     def is_blocked(self, text: str) -> bool:
         return any(holds_phrase(text, phrase) for phrase in self._blocks.phrases)
 
-    def _rows(self, table: str, key: str, value: str) -> pa.Table:
+    def _rows(self, table: str, key: str, value: str, columns: list[str]) -> pa.Table:
         """An item's recent points replace those in its bucket, and a user's recent statements come on top."""
         files = [(table, bucket_name(bucket_of(value, self._buckets)))]
         if value in self._recent[table]:
             files = [(RECENT, table)] if table == "points" else [*files, (RECENT, table)]
-        return pa.concat_tables(self._file(self._in_index, *file, key).rows(value) for file in files)
+        return pa.concat_tables(self._file(self._in_index, *file, key).rows(value, columns) for file in files)
 
     def _in_run(self, table: str, name: str) -> Location:
         return self.run.shard(table, name)
@@ -130,4 +136,4 @@ class Catalogue:
 
 def _is_in(name: tuple[str, ...], terms: tuple[str, ...]) -> bool:
     """In any order, or with other spaces."""
-    return bool(terms) and (set(terms) <= set(name) or (len(whole := "".join(terms)) > 3 and whole in "".join(name)))
+    return bool(name and terms) and (set(terms) <= set(name) or (len(whole := "".join(terms)) > 3 and whole in "".join(name)))

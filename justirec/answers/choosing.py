@@ -51,8 +51,8 @@ class Slate:
         """The answer, and the points that the request allows, with the answer's own first."""
         if item is None:
             return refusal(item_id, "unknown_item"), []
-        asked = [one for one in item.pros if self._is_asked_for(one.point, item)]
-        allowed = [one for one in asked if self._is_allowed(one.point)]
+        asked = [one for one in item.pros if self._is_asked_for(one.point, item)] if self._is_narrow else item.pros
+        allowed = [one for one in asked if self._is_allowed(one.point)] if self._has_rules else asked
         if not allowed:
             return self._why_not(item_id, item, bool(asked)), []
         ranked = sorted(allowed, key=self._place_in_the_slate) if self.sentences else allowed
@@ -85,6 +85,14 @@ class Slate:
         asked = [term for one in self.options.avoid for term in (one, *ruled_out(f"I avoid {one}")) if term.strip()]
         return list(dict.fromkeys([*asked, *self.taste.avoids, *unwanted(self.options.need or "")]))
 
+    @cached_property
+    def _is_narrow(self) -> bool:
+        return bool(self.options.aspect or self.options.need)
+
+    @cached_property
+    def _has_rules(self) -> bool:
+        return bool(self._avoided or self.options.max_chars or self.options.min_support > 1)
+
     def _is_asked_for(self, point: Point, item: Item) -> bool:
         aspect, need = self.options.aspect, self.options.need
         if aspect and not (
@@ -116,8 +124,7 @@ class Slate:
     @cached_property
     def _longest(self) -> int:
         """Of a sentence of several points. One on an aspect or a need keeps to that."""
-        is_narrow = self.options.aspect or self.options.need
-        return 0 if is_narrow else min(LONGEST, self.options.max_chars or LONGEST)
+        return 0 if self._is_narrow else min(LONGEST, self.options.max_chars or LONGEST)
 
     def _why_not(self, item_id: str, item: Item, is_ruled_out: bool) -> Answer:
         if is_ruled_out:
@@ -180,7 +187,7 @@ def _by_complainers(item: Item) -> list[Point]:
         praised, blamed = item.stored.aspects[point.aspect]
         return point.people if point.is_of_the_item else blamed * (blamed / (praised + blamed)) ** 0.5
 
-    return sorted((one.point for one in item.cons), key=lambda point: -voices(point))
+    return sorted(item.cons, key=lambda point: -voices(point))
 
 
 def _on_distinct_aspects(points: Iterable[Point]) -> Iterator[Point]:

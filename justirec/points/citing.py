@@ -11,8 +11,8 @@ from justirec.points.votes import Statement, day_of
 from justirec.text.inflection import plain
 from justirec.text.vocabulary import trim
 
-# One or two more than are shown, for when a review is blocked.
-_KEPT, _TRIED = 5, 25
+# One more than are shown, for when a review is blocked.
+_KEPT, _TRIED = 4, 25
 _PLAIN_SENTENCE = re.compile(r"[A-Z][a-z']*(?:,? [a-z][a-z'-]*){2,15}[.!]")
 _TURNS = frozenset({"but", "though", "although", "however", "yet", "if", "except"})
 _OUT_OF_PLACE = wording.PERSONAL | wording.POINTING | _TURNS | {"also", "best", "ever", "and"}

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from justirec.aspects.synonyms import sense_of
 from justirec.meaning.fitness import unfit
@@ -11,7 +12,7 @@ from justirec.points.citing import evidence_for, quote_among, side_by_side
 from justirec.points.echoes import Echoes, terms_of
 from justirec.points.linking import Link
 from justirec.points.naming import Naming
-from justirec.points.point import Form, ItemPoints, Point
+from justirec.points.point import Form, ItemPoints, Point, citations
 from justirec.points.qualities import Quality, are_opposed, is_bland, paired, qualities_of
 from justirec.points.statements import Kind
 from justirec.points.subjects import Role
@@ -22,7 +23,7 @@ from justirec.text.voices import stable_hash
 _MOST_ASPECTS, _PARAPHRASES, _REFERENCES = 120, 30, 30
 # Of a part, and of the item as a whole.
 _MOST_QUALITIES = {False: 4, True: 12}
-_PAIRED_AMONG, _MOST_POINTS = 6, {1: 160, -1: 40}
+_PAIRED_AMONG, _MOST_POINTS = 6, {1: 120, -1: 40}
 # With this many reviewers, what only one of them says is kept if little else is said, or several use its words.
 _CROWD, _ENOUGH_POINTS, _WELL_KNOWN = 60, 12, 4
 # Praise must outweigh those who say the opposite by this much.
@@ -45,7 +46,7 @@ def points_of(statements: Sequence[Statement]) -> tuple[ItemPoints, dict[str, in
         if one.aspect or not naming.is_a_venue or is_bland(one):
             by_aspect[sense_of(naming.noun if naming.is_the_item(one) else one.aspect)].append(one)
 
-    item = ItemPoints(voters.size, naming.noun)
+    item, proposals = ItemPoints(voters.size, naming.noun), list[_Proposal]()
     for sense in sorted(by_aspect, key=lambda sense: (-len(by_aspect[sense]), sense))[:_MOST_ASPECTS]:
         if not (said := voters.standing(by_aspect[sense])):
             continue
@@ -54,12 +55,12 @@ def points_of(statements: Sequence[Statement]) -> tuple[ItemPoints, dict[str, in
         aspect = naming.noun if is_the_item else min(names, key=lambda name: (-names[name], name), default="")
         item.aspects[aspect] = [count(one for one in said if one.polarity == sign) for sign in (1, -1)]
         is_passing = max(item.aspects[aspect]) < 2 and echoes.in_a_row(terms_of(aspect)) < _WELL_KNOWN
-        if voters.size >= _CROWD and is_passing and len(item.points) >= _ENOUGH_POINTS:
+        if voters.size >= _CROWD and is_passing and len(proposals) >= _ENOUGH_POINTS:
             continue
         named = naming.called if is_the_item else [one for one in said if one.aspect == aspect]
         if subject := writing.subject_for(named, naming.noun) if aspect else naming.pronoun:
-            item.points += _Aspect(aspect, subject, naming, said, voters, echoes, by_aspect).points()
-    item.points = [point for sign in (1, -1) for point in _leading(item.points, sign, voters.size)]
+            proposals += _Aspect(aspect, subject, naming, said, voters, echoes, by_aspect).proposals()
+    item.points = [point for sign in (1, -1) for point in _leading(proposals, sign, voters.size)]
     item.references = sorted({one.text for one in by_kind[Kind.JUSTIFICATION]}, key=stable_hash)[:_REFERENCES]
     return item, echoes.commonest(_MOST_PHRASES)
 
@@ -68,14 +69,27 @@ def _place(one: Statement) -> tuple:
     return one.time, one.review_id, one.voice, one.start or 0, one.core_end or 0, one.words or ""
 
 
-def _leading(points: list[Point], polarity: int, reviewers: int) -> list[Point]:
-    ranked = sorted((one for one in points if one.polarity == polarity), key=lambda one: (-one.weight, one.text))
-    kept = [
-        one
-        for place, one in enumerate(ranked)
-        if one.people > 1 or min(one.echoes) >= _WELL_KNOWN or reviewers < _CROWD or place < _ENOUGH_POINTS
-    ]
-    return kept[: _MOST_POINTS[polarity]]
+class _Proposal(NamedTuple):
+    """A point that is still to be written, which is most of the work."""
+
+    aspect: "_Aspect"
+    polarity: int
+    named: list[Quality]
+    supporters: list[Statement]
+    against: list[Statement]
+    weight: float
+
+
+def _leading(proposals: list[_Proposal], polarity: int, reviewers: int) -> list[Point]:
+    points: list[Point] = []
+    for one in sorted((one for one in proposals if one.polarity == polarity), key=lambda one: -one.weight):
+        is_lone = reviewers >= _CROWD and len(points) >= _ENOUGH_POINTS and count(one.supporters) < 2
+        if is_lone and (polarity < 0 or min(one.aspect.heard(one.aspect.subject, one.named)[1]) < _WELL_KNOWN):
+            continue
+        points += filter(None, [one.aspect.written(one)])
+        if len(points) == _MOST_POINTS[polarity]:
+            break
+    return points
 
 
 @dataclass
@@ -93,9 +107,9 @@ class _Aspect:
     def is_the_item(self) -> bool:
         return self.name == self.naming.noun
 
-    def points(self) -> Iterator[Point]:
+    def proposals(self) -> Iterator[_Proposal]:
         voters, sides = self.voters, {sign: [one for one in self.said if one.polarity == sign] for sign in (1, -1)}
-        qualities = {sign: qualities_of(side) for sign, side in sides.items()}
+        qualities = {sign: qualities_of(side) if side else [] for sign, side in sides.items()}
         damned = voters.weight(one for one in sides[-1] if one.words and is_bland(one))
         is_mostly_blamed = voters.weight(sides[1]) <= max(damned, voters.weight(sides[-1]) / 2)
         for sign in (-1,) if is_mostly_blamed else (1, -1):
@@ -109,10 +123,7 @@ class _Aspect:
                 # Most things have a few critics. That alone makes no weak point.
                 if sign < 0 and not named and _MAJORITY * weight < counterweight:
                     continue
-                if point := self._written(named, supporters, sign):
-                    point.people, point.opponents, point.years = count(supporters), count(against), by_year(supporters)
-                    point.weight, point.counterweight = round(weight, 3), round(counterweight, 3)
-                    yield point
+                yield _Proposal(self, sign, named, supporters, against, weight)
 
     def _candidates(
         self, side: list[Statement], qualities: list[Quality], sign: int
@@ -136,10 +147,11 @@ class _Aspect:
             and one.is_sayable(sense_of(f"{one.words} {self.name}") in self.senses)
         ]
         yield from (([one], one.statements) for one in sayable[: _MOST_QUALITIES[self.is_the_item]])
-        yield from paired(sayable[:_PAIRED_AMONG])
+        yield from paired(sayable[:_PAIRED_AMONG]) if len(sayable) > 1 else ()
 
-    def _written(self, named: list[Quality], supporters: list[Statement], sign: int) -> Point | None:
+    def written(self, proposal: _Proposal) -> Point | None:
         """None if it is unfit, or has no evidence that says it plainly and can be shown."""
+        _, sign, named, supporters, against, weight = proposal
         plain = [one for one in supporters if one.link != Link.LOOSE]
         predicates = [one.predicate for one in named] or [writing.verdict(plain, sign)]
         # "Very light" is evidence that it is light, and only "a light tablet" that the tablet is.
@@ -170,17 +182,21 @@ class _Aspect:
             self.name,
             [one.words for one in named],
             [words for words, _ in paraphrases.most_common(_PARAPHRASES)],
-            [quote] if quote else evidence,
+            citations([quote] if quote else evidence, by_year(supporters)),
             Form.QUOTE if quote else Form.KIND if subject.role == Role.KIND else Form.PLAIN,
             written.subject,
             written.predicates,
             subject.is_plural,
-            *self._echoes(subject, named),
+            *self.heard(subject, named),
             self.is_the_item,
             round(self._substance(named) * (0.1 if is_last_resort else 0.7 if wordings == ["good"] else 1), 3),
+            count(supporters),
+            count(against),
+            round(weight, 3),
+            round(self.voters.weight(against), 3),
         )
 
-    def _echoes(self, subject: Subject, named: list[Quality]) -> tuple[list[list[str]], list[int]]:
+    def heard(self, subject: Subject, named: list[Quality]) -> tuple[list[list[str]], list[int]]:
         """A point's `terms` and `echoes`. A quality counts in a sentence that names its aspect."""
         own = () if self.is_the_item else terms_of(subject.words)
         qualities = [terms_of(one.words) for one in named]

@@ -1,7 +1,8 @@
 """A point, and all that a run stores of one item."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any, Self
 
 import orjson
@@ -30,8 +31,8 @@ class Point:
     qualities: list[str]
     # Every wording that counts towards it.
     paraphrases: list[str]
-    # The fields of `Evidence`.
-    evidence: list[Cited]
+    # The JSON of its `evidence` and its `years`, which only the few points that are shown need read.
+    citations: str
     form: str = Form.PLAIN
     # Its sentence in parts, for joining it to others: "The crust" or "platformer", and "is thin" and "is crisp".
     subject: str = ""
@@ -49,8 +50,23 @@ class Point:
     opponents: int = 0
     weight: float = 0
     counterweight: float = 0
-    # Each year, and the people whose latest word on it is from that year.
-    years: list[list[int]] = field(default_factory=list)
+
+    @property
+    def evidence(self) -> list[Cited]:
+        """The fields of `Evidence`."""
+        return orjson.loads(self.citations)[0]
+
+    @property
+    def years(self) -> list[list[int]]:
+        """Each year, and the people whose latest word on it is from that year."""
+        return orjson.loads(self.citations)[1]
+
+
+def citations(evidence: list[Cited], years: list[list[int]]) -> str:
+    return orjson.dumps([evidence, years]).decode()
+
+
+_AS_ROW = attrgetter(*Point.__slots__)
 
 
 @dataclass(slots=True)
@@ -67,7 +83,7 @@ class ItemPoints:
     @classmethod
     def from_json(cls, stored: str) -> Self:
         fields = orjson.loads(stored)
-        return cls(**fields | {"points": [Point(**point) for point in fields["points"]]})
+        return cls(**fields | {"points": [Point(*point) for point in fields["points"]]})
 
     def to_json(self) -> str:
-        return orjson.dumps(self).decode()
+        return orjson.dumps(replace(self, points=list(map(_AS_ROW, self.points)))).decode()

@@ -67,9 +67,7 @@ def shares_of(item: ItemPoints, phrases: Mapping[str, int]) -> dict[str, float]:
 
 
 def rated(point: Point, item: ItemPoints, background: Background) -> Rated:
-    """A complaint goes by its voices and substance alone, so that a common one is never left out."""
-    if point.polarity < 0:
-        return Rated(point, point.weight**0.25 * point.substance)
+    """For a point of praise."""
     own, (named, *said) = _confirmed(item, point.people), point.echoes
     # The chances, here and for a similar item, that reviews name its subject, and then say each of its qualities.
     confirmed, shared = max(own, _heard_again(named)), _elsewhere(point.terms[0], named, background)

@@ -88,7 +88,8 @@ def is_damning(one: Statement) -> bool:
 
 def distinct(statements: Iterable[Statement]) -> list[Statement]:
     """One for each person, and then one for each text that several have posted."""
-    return list({one.voice: one for one in {one.person: one for one in statements}.values()}.values())
+    people = list({one.person: one for one in statements}.values())
+    return list({one.voice: one for one in people}.values()) if len(people) > 1 else people
 
 
 def by_year(statements: Iterable[Statement]) -> list[list[int]]:

@@ -28,11 +28,12 @@ class KeyedFile:
         groups = (self.footer.row_group(number).column(column) for number in range(self.footer.num_row_groups))
         self._ranges = [(one.statistics.min, one.statistics.max) if _has_range(one) else None for one in groups]
 
-    def rows(self, value: str | int) -> pa.Table:
+    def rows(self, value: str | int, columns: list[str] | None = None) -> pa.Table:
+        """`columns` include the key."""
         groups = [number for number, span in enumerate(self._ranges) if not span or span[0] <= value <= span[1]]
         with self.file.open() as stream:
             parquet = pq.ParquetFile(stream, metadata=self.footer, pre_buffer=not self.file.is_local)
-            table = parquet.read_row_groups(groups, use_threads=False)
+            table = parquet.read_row_groups(groups, columns, use_threads=False)
         return table.take(np.flatnonzero(pc.equal(table[self.key], value).fill_null(False)))
 
 
