@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 __version__ = "0.4.0"
-__all__ = ["Expander", "Justifier", "JustirecError", "Labeller", "Run", "read_reviews"]
+__all__ = ["Expander", "Justifier", "JustirecError", "Labeller", "Run", "label_dataset", "read_reviews"]
 
 # Loaded on first use, so that `justirec --help` does not wait for torch.
 _MODULES = {
@@ -13,6 +13,7 @@ _MODULES = {
     "JustirecError": "errors",
     "Labeller": "labelling.labeller",
     "Run": "workflow.run",
+    "label_dataset": "workflow.datasets",
     "read_reviews": "readers",
 }
 

@@ -11,6 +11,9 @@ from justirec.store.run_folder import RunFolder
 from justirec.store.storage import Location
 from justirec.store.swap import PENDING
 
+# Holds a Dataset's rows, as a file, while a command reads them.
+INCOMING = ".incoming"
+
 
 @dataclass(frozen=True)
 class Draft:

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from justirec.errors import JustirecError
+from justirec.labelling.draft import INCOMING
 from justirec.labelling.editions import digests
 from justirec.labelling.filing import PLACES, TASTES, Files
 from justirec.labelling.tombstones import Tombstones
@@ -39,7 +40,8 @@ def begin_forgetting(run: RunFolder, users: Sequence[str], reviews: Sequence[str
     with_copies = _holding(run, sorted(authors), []) if authors else []
     if learned:
         remove_derived(run)
-    (run / PENDING).remove()
+    for unfinished in (PENDING, INCOMING):
+        (run / unfinished).remove()
     with run.editing() as manifest:
         manifest["forgotten"] = earlier.union(asked, *map(Tombstones.copies_of, copies)).stored()
         manifest["forgetting_from"] = sorted({*found, *with_copies, *in_rejects})

@@ -27,6 +27,9 @@ TAGGED = ("justifications", "mentions", "statements")
 _MODELS = ("classifier", "segmenter", "opinions", "student")
 _FIELDS = pa.schema([one.with_type(pa.int64()) if one.name == "time" else one for one in schemas.REVIEWS][:-1])
 
+# What the user has named, or the file that holds their Dataset.
+Inputs = Sequence[str] | Location
+
 
 @dataclass(frozen=True)
 class Method:
@@ -43,6 +46,24 @@ class Method:
     band: Band | None = None
     # Of the code, whose rules and tokenising stored segments depend on.
     version: str = LABELS_VERSION
+
+    @classmethod
+    def of(cls, settings: LabelSettings, forgotten: Tombstones, lexicon: pa.Table | None) -> Self:
+        if settings.cascade and settings.classifier == settings.student:
+            raise JustirecError(
+                "--cascade needs a slower, better model to rescore with; give it as --classifier DIR"
+            )
+        names = {kind: getattr(settings, kind) for kind in _MODELS if kind != "student" or settings.cascade}
+        folders = {kind: find_model(kind, name) for kind, name in names.items()}
+        paths = {kind: name for kind, name in names.items() if name != "fast"}
+        paths |= settings.model_dump(include={"items", "lexicon"}, exclude_none=True)
+        return cls(
+            settings.but(**{setting: portable(path) for setting, path in paths.items()}),
+            stored_threshold(folders["classifier"]) if settings.threshold is None else settings.threshold,
+            {kind: model_fingerprint(folder) for kind, folder in folders.items()},
+            forgotten,
+            None if lexicon is None else table_fingerprint(lexicon),
+        )
 
     @property
     def first_scorer(self) -> str:
@@ -80,11 +101,11 @@ class LabelPlan:
     may_remove: bool = False
 
     @classmethod
-    def to_label(cls, run: RunFolder, patterns: Sequence[str], settings: LabelSettings, may_remove: bool) -> Self:
+    def to_label(cls, run: RunFolder, patterns: Inputs, settings: LabelSettings, may_remove: bool) -> Self:
         found = _review_files(run, patterns, settings.items, settings.lexicon)
         lexicon = read_lexicon(settings.lexicon) if settings.lexicon else None
         return cls(
-            _method(settings, run, lexicon),
+            Method.of(settings, Tombstones.of(run), lexicon),
             _read_items(settings.items, settings.encoding),
             lexicon,
             [stamp(file) for file in found],
@@ -119,10 +140,11 @@ class LabelPlan:
         if changes.get("classifier"):
             settings = settings.model_copy(update={"threshold": None, "cascade": False})
         lexicon = read_lexicon(changes["lexicon"]) if changes.get("lexicon") else plan.lexicon
-        return replace(plan, method=_method(settings.but(**changes), run, lexicon), lexicon=lexicon, keeps_labels=False)
+        method = Method.of(settings.but(**changes), plan.method.forgotten, lexicon)
+        return replace(plan, method=method, lexicon=lexicon, keeps_labels=False)
 
     @classmethod
-    def to_add(cls, run: RunFolder, patterns: Sequence[str], given: LabelSettings) -> Self:
+    def to_add(cls, run: RunFolder, patterns: Inputs, given: LabelSettings) -> Self:
         """With the run's own models. `given` has the item file, and any change in how files are read."""
         settings, plan = settings_of(run), cls.to_repeat(run)
         if not (newer := cls.to_relabel(run)).method.has_scored(run.labels()):
@@ -180,7 +202,9 @@ def _read_items(path: str | None, encoding: str | None) -> pa.Table:
     return read_items(path, encoding=encoding).sort_by("item_id") if path else schemas.ITEMS.empty_table()
 
 
-def _review_files(run: RunFolder, patterns: Sequence[str], *others: str | None) -> list[Location]:
+def _review_files(run: RunFolder, patterns: Inputs, *others: str | None) -> list[Location]:
+    if isinstance(patterns, Location):
+        return [patterns]
     # A run may sit in the folder that it reads, and so may the item file.
     found = [file for file in find_files(patterns) if not str(file).startswith(f"{run.root}/")]
     extras = find_files([path for path in others if path])
@@ -197,19 +221,3 @@ def _as_before(file: Location, given: LabelSettings, before: LabelSettings, conv
     except JustirecError:
         # Another service's export, which the run's options do not fit.
         return ReviewFile(file, given.columns, given.encoding, given.rating_scale, conventions)
-
-
-def _method(settings: LabelSettings, run: RunFolder, lexicon: pa.Table | None) -> Method:
-    if settings.cascade and settings.classifier == settings.student:
-        raise JustirecError("--cascade needs a slower, better model to rescore with; name one with --classifier DIR")
-    names = {kind: getattr(settings, kind) for kind in _MODELS if kind != "student" or settings.cascade}
-    folders = {kind: find_model(kind, name) for kind, name in names.items()}
-    paths = {kind: name for kind, name in names.items() if name != "fast"}
-    paths |= settings.model_dump(include={"items", "lexicon"}, exclude_none=True)
-    return Method(
-        settings.but(**{setting: portable(path) for setting, path in paths.items()}),
-        stored_threshold(folders["classifier"]) if settings.threshold is None else settings.threshold,
-        {kind: model_fingerprint(folder) for kind, folder in folders.items()},
-        Tombstones.of(run),
-        None if lexicon is None else table_fingerprint(lexicon),
-    )

@@ -18,6 +18,7 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError
 
 from justirec.errors import JustirecError
+from justirec.readers.arrow_rows import arrow_rows
 from justirec.readers.block_rows import block_rows, is_blocks
 from justirec.readers.columns import Weigher
 from justirec.readers.csv_rows import csv_records
@@ -121,7 +122,8 @@ def _records(stream: IO[bytes], weigh: Weigher, encoding: str | None) -> Records
     if head[257:263] in (b"ustar\0", b"ustar "):
         raise JustirecError("this is a tar archive, whatever its name; unpack it first with tar -xf")
     if head.startswith(b"PAR1"):
-        return Records(_parquet_rows(stream))
+        parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+        return Records(arrow_rows(parquet.iter_batches(1024, use_threads=False)))
     if head.startswith(WORKBOOK_MAGIC):
         return Records(workbook_rows(stream, weigh))
     # JSON is Unicode by its standard, so one bad byte must not turn the whole file into a code page.
@@ -141,9 +143,3 @@ def _records(stream: IO[bytes], weigh: Weigher, encoding: str | None) -> Records
     if "\0" * 2 in start[:1024]:
         raise JustirecError("not JSON, CSV, TSV, Parquet or a workbook, plain or in gzip, bzip2, xz or zip")
     return csv_records(decode(stream, encoding), weigh)
-
-
-def _parquet_rows(stream: IO[bytes]) -> Iterator[Row]:
-    batches = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False).iter_batches(1024, use_threads=False)
-    for number, fields in enumerate((fields for batch in batches for fields in batch.to_pylist()), 1):
-        yield Row(number, fields, str(fields))

@@ -15,7 +15,7 @@ from justirec.readers.conversion import Converter
 from justirec.readers.files import find_files
 from justirec.readers.formats import naming, open_records, open_rows
 from justirec.readers.nesting import leaves
-from justirec.readers.rating_scales import parse_scale
+from justirec.readers.rating_scales import Scale, parse_scale
 from justirec.readers.rows import Reason, Record, Records, Row, Tally, head_of
 from justirec.store import schemas
 from justirec.store.storage import Location
@@ -101,15 +101,9 @@ class ReviewFile:
     ) -> None:
         """`earlier` holds the `conventions` of the files that came before."""
         self.location, self._chosen, self._encoding = Location.of(location), dict(columns or {}), encoding
-        scale, weigh = parse_scale(rating_scale) if rating_scale else None, REVIEW_FIELDS.weigher(self._chosen)
-        with open_rows(self.location, weigh, encoding) as (rows, _):
-            first = head_of(rows)
-            head = [row.fields for row in first if isinstance(row.fields, dict)]
-            rest = (row.fields for row in rows if isinstance(row.fields, dict))
-            # JSON leaves out the text of a review with only stars, and those may all come first.
-            if first[0].raw.startswith("{") and not any(_has_text(fields, weigh) for fields in head):
-                head += islice((row for row in islice(rest, _SEEK_TEXT_WITHIN_ROWS) if _has_text(row, weigh)), 1)
-            self._converter = Converter(head, rest, self._chosen, scale, earlier or {})
+        scale = parse_scale(rating_scale) if rating_scale else None
+        with open_rows(self.location, REVIEW_FIELDS.weigher(self._chosen), encoding) as (rows, _):
+            self._converter, first = converter_for(rows, self._chosen, scale, earlier or {})
         chunk, _ = self.begin().convert(first)
         source = sum(len(row.raw) for row in first)
         text = sum(map(len, [*chunk.reviews["text"].to_pylist(), *chunk.rejects["raw"].to_pylist()]))
@@ -148,6 +142,19 @@ class ReviewFile:
             if len(chunk.reviews) or len(chunk.rejects):
                 yield chunk
         reading.check()
+
+
+def converter_for(
+    rows: Iterator[Row], chosen: Mapping[str, str], scale: Scale | None, earlier: Mapping[str, Any]
+) -> tuple[Converter, list[Row]]:
+    """Reads as few rows as show the columns and the conventions. Gives the first ones too."""
+    first, weigh = head_of(rows), REVIEW_FIELDS.weigher(chosen)
+    head = [row.fields for row in first if isinstance(row.fields, dict)]
+    rest = (row.fields for row in rows if isinstance(row.fields, dict))
+    # JSON leaves out the text of a review with only stars, and those may all come first.
+    if first[0].raw.startswith("{") and not any(_has_text(fields, weigh) for fields in head):
+        head += islice((row for row in islice(rest, _SEEK_TEXT_WITHIN_ROWS) if _has_text(row, weigh)), 1)
+    return Converter(head, rest, chosen, scale, earlier), first
 
 
 def read_reviews(

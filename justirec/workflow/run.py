@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial, wraps
 from os import PathLike, fspath
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from pydantic import ValidationError
 
@@ -22,9 +22,14 @@ from justirec.store.run_folder import RunFolder
 from justirec.store.storage import portable
 from justirec.workflow import bulk
 from justirec.workflow.child import call_in_child
+from justirec.workflow.datasets import as_file, is_dataset
 from justirec.workflow.stages import Stages
 
+if TYPE_CHECKING:
+    from ray.data import Dataset
+
 Path = str | PathLike[str]
+Reviews: TypeAlias = "Path | Iterable[Path] | Dataset"
 Columns = Mapping[str, str] | Iterable[str]
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -35,6 +40,8 @@ def _command(method: _Method) -> _Method:
     @wraps(method)
     def call(run: "Run", *arguments: Any, **options: Any) -> Any:
         arguments, options = tuple(map(_plain, arguments)), {name: _plain(value) for name, value in options.items()}
+        if any(map(is_dataset, [*arguments, *options.values()])) and (run.compute.address or not ray_is_running()):
+            raise JustirecError("a Dataset needs the Ray that it was made in; keep that running, and give no address")
         if not process.is_ours() and (run.compute.address or not ray_is_running()):
             return call_in_child(partial(getattr(run, method.__name__), *arguments, **options))
         try:
@@ -78,21 +85,24 @@ class Run:
         return self.where
 
     @_command
-    def label(self, reviews: Path | Iterable[Path], *, replace: bool = False, **options: Any) -> Changes:
-        """Makes the run hold these files' reviews, labelled. Only with `replace` may that remove any that it holds.
+    def label(self, reviews: Reviews, *, replace: bool = False, **options: Any) -> Changes:
+        """Makes the run hold the reviews of these files or this Ray Dataset. Only with `replace` may that remove any.
 
         The options are `items`, `classifier`, `segmenter`, `opinions`, `threshold`, `cascade`, `student`, `agreement`,
         `lexicon`, `column`, `encoding`, `rating_scale` and `shard_chars`.
         """
-        folder = RunFolder.to_write(self.where)
-        plan = LabelPlan.to_label(folder, _several(reviews), _settings(**options), replace)
+        folder, settings = RunFolder.to_write(self.where), _settings(**options)
+        if is_dataset(reviews):
+            with Stages(folder, self.compute) as stages, as_file(reviews, folder) as file:
+                return stages.label(LabelPlan.to_label(folder, file, settings, replace))
+        plan = LabelPlan.to_label(folder, _several(reviews), settings, replace)
         with Stages(folder, self.compute) as stages:
             return stages.label(plan)
 
     @_command
     def add(
         self,
-        reviews: Path | Iterable[Path],
+        reviews: Reviews,
         *,
         items: Path | None = None,
         column: Columns | None = None,
@@ -102,7 +112,8 @@ class Run:
         """Puts new reviews into a labelled run, and edited ones in place of their earlier form."""
         given = _settings(items=items, column=column, encoding=encoding, rating_scale=rating_scale)
         with self._stages() as stages:
-            return stages.label(LabelPlan.to_add(stages.run, _several(reviews), given))
+            inputs = stages.enter_context(as_file(reviews, stages.run)) if is_dataset(reviews) else _several(reviews)
+            return stages.label(LabelPlan.to_add(stages.run, inputs, given))
 
     @_command
     def relabel(
@@ -249,6 +260,8 @@ class Run:
 
 def _plain(value: Any) -> Any:
     """Paths as strings, and any other collection as a list or a dict, which can be sent to another process."""
+    if is_dataset(value):
+        return value
     if isinstance(value, PathLike):
         return fspath(value)
     if isinstance(value, Mapping):
