@@ -32,7 +32,7 @@ from justirec.store.keyed import bucket_name
 _REVIEWS_A_BUCKET, _SHARDS_GATHERED_TOGETHER = 5_000, 8
 # A run that has grown to this many times what its buckets were made for gets new ones.
 _MOST_GROWTH = 4
-_REVIEWS_A_SECOND = 4_000
+_REVIEWS_A_SECOND = 3_000
 _TABLES = (*GATHERED, POINTS)
 
 
@@ -111,8 +111,9 @@ def index(
             items = earlier.files.bucket(POINTS, 0).count_rows() * buckets
             reviews = min(reviews, len(change.items) * reviews // max(1, items))
         else:
-            _gather(draft, scratch, None, shards, crew)
-            pieces = [_Bucket(number, list(_TABLES), None) for number in range(buckets)]
+            sizes = np.sum([counts[BY_ITEM] for counts in _gather(draft, scratch, None, shards, crew)], axis=0)
+            # The largest first, so that the workers finish together.
+            pieces = [_Bucket(number, list(_TABLES), None) for number in np.argsort(-sizes).tolist()]
         seconds = reviews / _REVIEWS_A_SECOND + SECONDS_TO_SCAN * sum(len(piece.folded) for piece in pieces)
         waiting, step = [_no_rows(POINTS)], Step(partial(_make, draft, scratch, earlier))
         for done, (_, (made, shares, unfolded)) in enumerate(each(crew, pieces, [step], seconds), 1):

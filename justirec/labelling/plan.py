@@ -50,9 +50,7 @@ class Method:
     @classmethod
     def of(cls, settings: LabelSettings, forgotten: Tombstones, lexicon: pa.Table | None) -> Self:
         if settings.cascade and settings.classifier == settings.student:
-            raise JustirecError(
-                "--cascade needs a slower, better model to rescore with; give it as --classifier DIR"
-            )
+            raise JustirecError("--cascade needs a slower, better model to rescore with; give it as --classifier DIR")
         names = {kind: getattr(settings, kind) for kind in _MODELS if kind != "student" or settings.cascade}
         folders = {kind: find_model(kind, name) for kind, name in names.items()}
         paths = {kind: name for kind, name in names.items() if name != "fast"}
