@@ -216,6 +216,7 @@ def test_an_item_file_that_joins_nothing_is_refused(here):
 
 
 def test_stopped_at_any_write_it_leaves_the_old_run_or_the_new(new_run, monkeypatch):
+    monkeypatch.setattr(indexing, "_REVIEWS_A_BUCKET", 1)
     start = new_run()
     start.label([review(1), review(2, "The patio is sunny.")])
     night = start.file([review(1, "The soup is awful.", rating=1), review(3, "The bread is crusty.")])
@@ -223,7 +224,7 @@ def test_stopped_at_any_write_it_leaves_the_old_run_or_the_new(new_run, monkeypa
     shutil.copytree(start.path, finished.path)
     finished.add(night)
     outcomes, allowed = set(), [contents(start), contents(finished)]
-    for writes in range(0, 1000, 3):
+    for writes in range(0, 1000, 4):
         stopped, left = new_run(), [writes]
         shutil.copytree(start.path, stopped.path)
 

@@ -6,6 +6,7 @@ time. An item's recent points replace those in its bucket. In the other tables, 
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ from justirec.store.storage import Location
 from justirec.text.voices import stable_hash
 
 RECENT = "recent"
+_READS_AT_ONCE = 16
 
 
 class Filed(NamedTuple):
@@ -60,7 +62,7 @@ class Files:
     def of(cls, run: RunFolder) -> "Files | None":
         """None for a run of an earlier release that has not yet been asked for answers."""
         buckets = (run.stage("label") or {}).get("buckets")
-        return cls(run, buckets) if buckets and (run / PLACES.name).exists() else None
+        return cls(run, buckets) if buckets and all((run / one.name).exists() for one in (BY_ITEM, PLACES)) else None
 
     def bucket(self, table: Filed, number: int) -> Location:
         return self.run.shard(table.name, bucket_name(number))
@@ -77,8 +79,9 @@ class Files:
         ]
         if keys and self.recent(table).exists():
             wanted.append((self.recent(table), list(keys)))
-        found = (rows_with(file, table, some, [table.key, "shard"]) for file, some in wanted)
-        return {shard for rows in found for shard in pc.unique(rows["shard"]).to_pylist()}
+        with ThreadPoolExecutor(_READS_AT_ONCE) as pool:
+            found = pool.map(lambda one: rows_with(one[0], table, one[1], [table.key, "shard"]), wanted)
+            return {shard for rows in found for shard in pc.unique(rows["shard"]).to_pylist()}
 
 
 def bucket_of(key: str, buckets: int) -> int:

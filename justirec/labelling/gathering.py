@@ -45,7 +45,8 @@ class Scratch:
         """Those of these buckets, from every file."""
         parts = []
         for file in (self.folder / table.name).children():
-            with file.open() as stream:
+            # On an object store, each batch would be a request.
+            with file.open() if len(numbers) == 1 else pa.BufferReader(file.read_bytes()) as stream:
                 reader = pa.ipc.open_file(stream, options=_READING)
                 parts.append(pa.Table.from_batches(map(reader.get_batch, numbers), reader.schema))
         return pa.concat_tables(parts)
