@@ -97,10 +97,12 @@ def write(rows, file):
     return file
 
 
-def watched(command, **environment):
+def watched(command, checkout=None):
     """Seconds, and the peak of all its processes' memory, with shared pages counted once (PSS)."""
     began, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | environment)
+    # Ray's workers look for the code in the working folder first.
+    where = {"cwd": checkout, "env": os.environ | {"PYTHONPATH": checkout}} if checkout else {}
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, **where)
     while True:
         with suppress(psutil.Error):
             peak = max(peak, sum(one.memory_full_info().pss for one in [process, *process.children(recursive=True)]))
@@ -110,8 +112,8 @@ def watched(command, **environment):
             return time.perf_counter() - began, peak
 
 
-def timed_label(name, count, command, **environment):
-    seconds, peak = watched(command, **environment)
+def timed_label(name, count, command, checkout=None):
+    seconds, peak = watched(command, checkout)
     print(f"{name}: {count:,} reviews, {seconds:.1f} s, {count / seconds:.0f}/s, {peak / 1e9:.2f} GB", flush=True)
     return seconds, peak
 
@@ -148,7 +150,7 @@ def release(args):
             if not (args.against / "justirec" / "__init__.py").exists():
                 raise SystemExit(f"{args.against} is no checkout of justirec")
             checkout = str(args.against.resolve())
-            theirs, _ = timed_label(checkout, len(rows), [*command, f"{scratch}/theirs"], PYTHONPATH=checkout)
+            theirs, _ = timed_label(checkout, len(rows), [*command, f"{scratch}/theirs"], checkout)
             print(f"this release takes {ours / theirs:.2f} of that time")
         if args.plain:
             timed_label("plain processes", len(rows), [sys.executable, __file__, "plain", file, f"{scratch}/plain"])

@@ -99,7 +99,11 @@ class Catalogue:
             point.people - len(point.evidence) + len(kept),
             [one for one in kept if not self.is_blocked(one["text"])],
         )
-        return replace(point, citations=citations(kept, point.years), people=people) if kept and not self.is_blocked(point.text) else None
+        return (
+            replace(point, citations=citations(kept, point.years), people=people)
+            if kept and not self.is_blocked(point.text)
+            else None
+        )
 
     def is_blocked(self, text: str) -> bool:
         return any(holds_phrase(text, phrase) for phrase in self._blocks.phrases)
@@ -136,4 +140,6 @@ class Catalogue:
 
 def _is_in(name: tuple[str, ...], terms: tuple[str, ...]) -> bool:
     """In any order, or with other spaces."""
-    return bool(name and terms) and (set(terms) <= set(name) or (len(whole := "".join(terms)) > 3 and whole in "".join(name)))
+    return bool(name and terms) and (
+        set(terms) <= set(name) or (len(whole := "".join(terms)) > 3 and whole in "".join(name))
+    )

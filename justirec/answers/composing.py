@@ -81,7 +81,9 @@ def _can_share_a_subject(first: Point, second: Point) -> bool:
         and not is_bland
         and not first.form == second.form == Form.KIND
         and all(can_be_joined(one, other) for one in first.qualities for other in second.qualities)
-        and all(set(terms_of(" ".join(a.qualities))).isdisjoint(_words(b)) for a, b in ((first, second), (second, first)))
+        and all(
+            set(terms_of(" ".join(a.qualities))).isdisjoint(_words(b)) for a, b in ((first, second), (second, first))
+        )
     )
 
 

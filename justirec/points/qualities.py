@@ -48,7 +48,9 @@ class Quality:
             return 0.3
         links = {one.link for one in self.statements}
         # Alone, "eats batteries" may be no praise, and a "soft case" only a kind of case.
-        is_doubtful = not _has_a_kind_word(self.words) if verb else words in wording.CLASSING and Link.AFTER not in links
+        is_doubtful = (
+            not _has_a_kind_word(self.words) if verb else words in wording.CLASSING and Link.AFTER not in links
+        )
         if is_doubtful and count(self.statements) < 2:
             return 0.25
         return 1 + _BY_DETAIL * (len(terms_of(words)) > 1)

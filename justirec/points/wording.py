@@ -85,7 +85,9 @@ COMMONPLACE = word_set("""food place restaurant hotel service staff quality pric
 spot location atmosphere room stay course performance design feature look size color content detail taste flavor""")
 NOT_OF_A_NAME = DETERMINERS | BLAND_PRAISE | word_set("little whole entire actual overall new fresh real own lil cent")
 # "My needs" cannot become "the needs".
-THE_REVIEWERS_OWN = NO_ASPECTS | word_set("expectation purpose taste liking budget style life opinion mind standard book")
+THE_REVIEWERS_OWN = NO_ASPECTS | word_set(
+    "expectation purpose taste liking budget style life opinion mind standard book"
+)
 # "Great for the most part" and "fun in the beginning" take more away than they add.
 HEDGING_NOUNS = word_set("part beginning sense case genre era theory title most extent general while start place")
 WITH_THE_PRAISE = word_set("built made sounding looking tasting size sized quality priced designed fitting cooked")
@@ -98,7 +100,15 @@ SET_PHRASES = {phrase for phrase in BLAND_PRAISE if " " in phrase} | word_set(""
 good_quality heavy_duty user_friendly kid_friendly family_friendly worth_the_money worth_the_price worth_the_wait
 true_to_size light_weight fast_paced laid_back""")
 # These say nothing without the words that follow them, which open with this one.
-INCOMPLETE = {"close": "to", "full": "of", "worth": "the", "packed": "with", "filled": "with", "loaded": "with", "suitable": "for"}
+INCOMPLETE = {
+    "close": "to",
+    "full": "of",
+    "worth": "the",
+    "packed": "with",
+    "filled": "with",
+    "loaded": "with",
+    "suitable": "for",
+}
 # These often name a kind of thing: "soft shell", "hot chocolate".
 CLASSING = word_set(
     "soft hot cold sweet spicy big small large deep thin thick dry dark light rich raw wild classic sour quick heavy"

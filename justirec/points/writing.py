@@ -49,7 +49,9 @@ class Written(NamedTuple):
         adjectives, after = ", ".join(one[3:] for one in before), [one for one in self.predicates if one not in before]
         if not before:
             return f"This {self.subject} {_joined(after)}."
-        return f"It is {wording.article(adjectives)} {adjectives} {self.subject}{' that ' * bool(after)}{_joined(after)}."
+        return (
+            f"It is {wording.article(adjectives)} {adjectives} {self.subject}{' that ' * bool(after)}{_joined(after)}."
+        )
 
 
 def subject_for(statements: Sequence[Statement], noun: str = "") -> Subject | None:
@@ -122,7 +124,9 @@ def _joined(predicates: Sequence[str]) -> str:
     by_verb: dict[str, list[str]] = defaultdict(list)
     for verb, _, rest in (one.partition(" ") for one in predicates):
         by_verb[verb].append(rest)
-    parts = [f"{verb} {_series(sorted(rests, key=lambda rest: ' ' in rest))}".strip() for verb, rests in by_verb.items()]
+    parts = [
+        f"{verb} {_series(sorted(rests, key=lambda rest: ' ' in rest))}".strip() for verb, rests in by_verb.items()
+    ]
     return ", and ".join(parts) if len(parts) == 2 and " and " in parts[0] else _series(parts)
 
 
