@@ -1,6 +1,6 @@
 """Scoring, training and decoding against the plain way, on a GPU if there is one. Needs no Ray, data or download.
 
-    python benchmarks/core.py [--seconds 8]
+    python benchmarks/core.py [--steps 8] [--only scoring ref2seq expansionnet acmlm]
 
 BERT-base has random weights, and the texts are random words at the lengths of real ones. So the speeds are real, but
 for ACMLM's sampler, which can skip few steps when nothing is likely.
@@ -8,7 +8,6 @@ for ACMLM's sampler, which can skip few steps when nothing is likely.
 
 import argparse
 import shutil
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import generators
@@ -20,10 +19,10 @@ import transformers
 from tokenizers import Tokenizer
 
 from justirec.classifiers.classifier import Classifier
-from justirec.nn.model_folder import BUNDLED, TOKENIZER
+from justirec.nn.model_folder import TOKENIZER
 from justirec.text.vocabulary import Vocabulary, count_spellings
 
-STUDENT, ROWS = BUNDLED / "classifier", 20_000
+STUDENT, ROWS = scoring.STUDENT, 20_000
 KNOWN = Tokenizer.from_file(str(STUDENT / TOKENIZER)).get_vocab()
 WORDS = np.array([word for word in sorted(KNOWN, key=KNOWN.get) if word.isascii() and word.isalpha()])
 RANDOM = np.random.default_rng(0)
@@ -60,21 +59,29 @@ def random_bert(kind, folder):
     return str(folder)
 
 
+def compare_scorers(bert):
+    """Each against the same weights in plain transformers."""
+    warm_up, edus = texts(scoring.PLAIN_BATCH, 4, 26), list(dict.fromkeys(texts(10 * scoring.BERT_ROWS, 4, 26)))
+    for name, folder, rows in (("bert", bert, edus[: scoring.BERT_ROWS]), ("fast", str(STUDENT), edus)):
+        ours = scoring.timed(Classifier.load(folder).score, warm_up, rows)[1]
+        generators.show(f"{name} scoring", ours, scoring.best_plain(folder, warm_up, rows)[1])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seconds", type=int, default=8)
-    seconds = parser.parse_args().seconds
+    parts = ["scoring", *generators.PLAIN]
+    parser.add_argument("--only", nargs="+", default=parts, choices=parts)
+    parser.add_argument("--steps", type=int, default=8)
+    args = parser.parse_args()
     transformers.logging.disable_progress_bar()
     print("on", torch.cuda.get_device_name() if torch.cuda.is_available() else f"{torch.get_num_threads()} CPU threads")
-    with TemporaryDirectory() as scratch:
-        bert = random_bert(transformers.BertForSequenceClassification, Path(scratch, "classifier"))
-        warm_up, edus = texts(scoring.PLAIN_BATCH, 4, 26), list(dict.fromkeys(texts(20 * scoring.BERT_ROWS, 4, 26)))
-        _, plain = scoring.best_plain(bert, warm_up, few := edus[: scoring.BERT_ROWS])
-        for name, folder, rows in (("bert", bert, few), ("fast", "fast", edus)):
-            generators.show(f"{name} scoring", scoring.timed(Classifier.load(folder).score, warm_up, rows)[1], plain)
-        base = random_bert(transformers.BertForMaskedLM, Path(scratch, "masked"))
-        for name in generators.PLAIN:
-            generators.compare(name, *generators.prepare(name, *dataset(name), base), seconds)
+    for name in args.only:
+        with TemporaryDirectory() as folder:
+            if name == "scoring":
+                compare_scorers(random_bert(transformers.BertForSequenceClassification, folder))
+            else:
+                base = random_bert(transformers.BertForMaskedLM, folder) if name == "acmlm" else None
+                generators.compare(name, *generators.prepare(name, *dataset(name), base), args.steps)
 
 
 if __name__ == "__main__":

@@ -37,13 +37,39 @@ def praising(file, count):
 
 def write(reviews, file, skewed=False):
     """With even ids or, if `skewed`, half of the reviews by the user u0 and the other half on the item i0."""
-    chance, items = random.Random(0), max(5, len(reviews) // REVIEWS_AN_ITEM)
+    return write_lines(with_ids(reviews, item_count(len(reviews)), skewed), file)
+
+
+def item_count(reviews):
+    return max(5, reviews // REVIEWS_AN_ITEM)
+
+
+def with_ids(reviews, items, skewed=False):
+    chance = random.Random(0)
+    for number, review in enumerate(reviews):
+        user, item = number // REVIEWS_A_USER, chance.randrange(items)
+        if skewed:
+            user, item = (0, item) if number % 2 else (user, 0)
+        yield {"review_id": f"r{number}", "user_id": f"u{user}", "item_id": f"i{item}", **review}
+
+
+def write_lines(rows, file):
     with gzip.open(file, "wt", compresslevel=1, encoding="utf-8") as out:
-        for number, review in enumerate(reviews):
-            user, item = number // REVIEWS_A_USER, chance.randrange(items)
-            if skewed:
-                user, item = (0, item) if number % 2 else (user, 0)
-            out.write(
-                json.dumps({"review_id": f"r{number}", "user_id": f"u{user}", "item_id": f"i{item}", **review}) + "\n"
-            )
+        out.writelines(json.dumps(row) + "\n" for row in rows)
     return file
+
+
+class Corpus:
+    """The files of `size` reviews, of more that come later, of their items' titles, and of five items for each user."""
+
+    def __init__(self, source, size, folder):
+        self.size, self.item_ids = size, [f"i{number}" for number in range(item_count(size))]
+        self.reviews, self.later, self.items, self.pairs = (
+            folder / f"{name}.json.gz" for name in ("reviews", "later", "items", "pairs")
+        )
+        if not self.pairs.exists():
+            rows = list(with_ids(recombined(source, size + min(size // 10, 1000)), len(self.item_ids)))
+            write_lines(rows[:size], self.reviews)
+            write_lines(rows[size:], self.later)
+            write_lines(({"item_id": one, "title": f"Model number {one[1:]}"} for one in self.item_ids), self.items)
+            write_lines(({name: row[name] for name in ("user_id", "item_id")} for row in rows[:size:2]), self.pairs)

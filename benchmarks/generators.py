@@ -1,15 +1,16 @@
 """Training and decoding at the papers' sizes, against the plain way. Needs no Ray, and uses a GPU if there is one.
 
-    python benchmarks/generators.py RUN [--only ref2seq expansionnet acmlm workers] [--seconds 8]
+    python benchmarks/generators.py RUN [--only ref2seq expansionnet acmlm workers] [--steps 8]
 
 RUN has a dataset, ABAE and a 2018 dataset. Weights are untrained, so every beam runs to its limit. Plain training has
-the same layers, in fp32 with torch's default Adam, on random batches padded to their longest text; BERT's are padded
-to the paper's 30 tokens. Plain decoding takes one example at a time.
+the same layers and torch's default Adam, on batches of like length padded to their longest text, in the faster of fp32
+and bf16. The plain sampler edits the same templates in the same batches. With one thread, the clock is CPU time.
 """
 
 import argparse
 import os
 import time
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -20,6 +21,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import torch
+from scoring import DEVICE, clock
 from torch import distributed
 from torch.nn import functional as F
 
@@ -29,14 +31,12 @@ from justirec.generators.generator import Prompts
 from justirec.generators.names import GENERATORS
 from justirec.generators.neural import Facts
 from justirec.nn.batches import Rows
-from justirec.nn.hardware import best_device
+from justirec.nn.hardware import best_dtype
 from justirec.nn.model_folder import ASPECT_WORDS, VOCABULARY
 from justirec.nn.optimiser import Optimiser
 from justirec.store.run_folder import RunFolder
 from justirec.text.vocabulary import Vocabulary
 from justirec.text.voices import stable_hash
-
-DEVICE = best_device()
 
 
 def stored(run, name):
@@ -58,20 +58,17 @@ def prepare(name, rows, vocabulary, aspects, base=None):
     return model.to(DEVICE), schedule, rows.append_column(*marked)
 
 
-def rate(work, pieces, seconds):
+def rate(work, pieces, clock=clock):
     """Examples a second, after a first piece that is not timed."""
-    work(next(pieces))
-    began, count = time.perf_counter(), 0
-    for piece in pieces:
+    work(pieces[0])
+    began = clock()
+    for piece in pieces[1:]:
         work(piece)
-        count += len(piece)
-        if time.perf_counter() - began > seconds:
-            break
-    return count / (time.perf_counter() - began)
+    return sum(map(len, pieces[1:])) / (clock() - began)
 
 
-def batches(rows, size):
-    return Rows.of(rows).batches(size, np.random.default_rng(0))
+def batches(rows, size, steps):
+    return list(islice(Rows.of(rows).batches(size, np.random.default_rng(0)), 1 + steps))
 
 
 def our_training(model, schedule):
@@ -103,7 +100,6 @@ def plain_expansionnet(model, targets, **inputs):
 
 
 def plain_acmlm(model, ids, masked, conditions):
-    ids, masked = (F.pad(tensor, (0, model.settings.max_tokens - ids.shape[1])) for tensor in (ids, masked))
     return every_logit(model, ids.masked_fill(masked, model.mask), conditions), ids * masked
 
 
@@ -114,21 +110,24 @@ def every_logit(model, ids, conditions):
 
 
 def plain_sampler(model, ids, places, chances, conditions):
-    for step, (place, chance) in enumerate(zip(places[0], chances.unbind(1), strict=True)):
-        ids[0, place] = model.mask
-        logits = every_logit(model, ids, conditions)[:, place] / model.settings.temperature
+    rows = torch.arange(len(ids), device=ids.device)
+    for step, (place, chance) in enumerate(zip(places.unbind(1), chances.unbind(1), strict=True)):
+        ids[rows, place] = model.mask
+        logits = every_logit(model, ids, conditions)[rows, place] / model.settings.temperature
         logits = logits.masked_fill(~model.writable, -torch.inf)
         top = logits.topk(model.settings.top_k)
-        ids[0, place] = pick(logits, chance) if step < ids.shape[1] - 2 else top.indices[0, pick(top.values, chance)]
+        from_all = step < ids.shape[1] - 2
+        ids[rows, place] = pick(logits, chance) if from_all else top.indices[rows, pick(top.values, chance)]
     return ids
 
 
-def plain_training(model, forward):
+def plain_training(model, forward, dtype):
     optimiser = torch.optim.Adam(model.train().parameters(), 1e-4)
 
     def step(rows):
-        logits, targets = forward(model, **model._on_device(rows))
-        loss = F.cross_entropy(logits.flatten(0, -2), targets.flatten(), ignore_index=0)
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
+            logits, targets = forward(model, **model._on_device(rows))
+            loss = F.cross_entropy(logits.flatten(0, -2), targets.flatten(), ignore_index=0)
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
@@ -142,14 +141,13 @@ def decoding(model):
     return lambda rows: model.eval().write(Prompts(rows, lambda row: rows["item_references"][row].as_py()))
 
 
-def one_of_two(rank, workers, run, seconds, folder):
+def one_of_two(rank, workers, run, steps, folder):
     torch.set_num_threads(1)
     distributed.init_process_group("gloo", Path(folder, f"meeting{workers}").as_uri(), rank=rank, world_size=workers)
     model, schedule, rows = prepare("ref2seq", *stored(run, "ref2seq"))
     own = rows.sort_by("group").slice(rank * len(rows) // workers, len(rows) // workers)
-    # A fixed number of steps, since every worker must take the same.
-    steps = (batch for batch, _ in zip(batches(own, schedule.batch_size // workers), range(2 * seconds), strict=False))
-    speed = workers * rate(our_training(model, schedule), steps, float("inf"))
+    own_batches = batches(own, schedule.batch_size // workers, 2 * steps)
+    speed = workers * rate(our_training(model, schedule), own_batches, time.perf_counter)
     Path(folder, f"rate{workers}").write_text(str(speed))
 
 
@@ -160,35 +158,37 @@ def show(what, ours, plain):
 PLAIN = {"ref2seq": plain_ref2seq, "expansionnet": plain_expansionnet, "acmlm": plain_acmlm}
 
 
-def compare(name, model, schedule, rows, seconds):
+def compare(name, model, schedule, rows, steps):
     unsorted, size = rows.drop_columns(rows.column_names[-1]), schedule.batch_size
-    beams, templates = (256, 96) if DEVICE.type == "cpu" else (2048, 2048)
+    beams, templates = (256, 3 * steps) if DEVICE.type == "cpu" else (2048, 2048)
     if name == "ref2seq":
-        show("beam search", *(rate(decoding(model), batches(unsorted, n), seconds / 2) for n in (beams, 1)))
+        print(f"beam search: {rate(decoding(model), batches(unsorted, beams, 2)):,.0f} a second", flush=True)
     if name == "acmlm":
-        # Templates of one length, as a large job would find for each batch.
-        same = unsorted[:templates].drop_columns("item_references")
-        same = same.append_column("item_references", [[["The soup here is rich and very tasty"]] * templates])
-        ours = rate(decoding(model), iter([same[:1], same]), seconds)
+        own = pa.array([[text] for text in rows["text"].unique()[:templates].to_pylist()])
+        distinct = unsorted[:templates].drop_columns("item_references").append_column("item_references", own)
+        ours = rate(decoding(model), [distinct[:1], distinct])
         with patch.object(type(model), "sample", plain_sampler):
-            show("acmlm sampling", ours, rate(decoding(model), batches(same, 1), seconds))
-    ours = rate(our_training(model, schedule), batches(rows, size), seconds)
-    show(f"{name} training", ours, rate(plain_training(model, PLAIN[name]), batches(unsorted, size), seconds))
+            show("acmlm sampling", ours, rate(decoding(model), [distinct[:1], distinct]))
+    ours = rate(our_training(model, schedule), batches(rows, size, steps))
+    by_length = batches(unsorted.append_column("length", pc.utf8_length(rows["text"])), size, steps)
+    # Emulated, bf16 would take many minutes.
+    dtypes = {torch.float32, best_dtype(DEVICE, width=1024)}
+    show(f"{name} training", ours, max(rate(plain_training(model, PLAIN[name], one), by_length) for one in dtypes))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("run")
     parser.add_argument("--only", nargs="+", default=[*PLAIN, "workers"], choices=[*PLAIN, "workers"])
-    parser.add_argument("--seconds", type=int, default=8)
+    parser.add_argument("--steps", type=int, default=8)
     args = parser.parse_args()
-    run, seconds = RunFolder.open(args.run, needs="label"), args.seconds
+    run, steps = RunFolder.open(args.run, needs="label"), args.steps
     for name in (name for name in args.only if name in PLAIN):
-        compare(name, *prepare(name, *stored(run, name)), seconds)
+        compare(name, *prepare(name, *stored(run, name)), steps)
     if "workers" in args.only and DEVICE.type == "cpu":
         with TemporaryDirectory() as folder:
             for workers in (2, 1):
-                torch.multiprocessing.spawn(one_of_two, (workers, run, seconds, folder), nprocs=workers)
+                torch.multiprocessing.spawn(one_of_two, (workers, run, steps, folder), nprocs=workers)
             show("ref2seq on two workers, against one", *(float(Path(folder, f"rate{n}").read_text()) for n in (2, 1)))
 
 

@@ -8,22 +8,14 @@ import time
 from contextlib import contextmanager
 
 import httpx
-from corpora import REVIEWS_A_USER
+from features import PHRASES, ROUTES, changes, questions, trainings
 
-from justirec import Expander, Justifier, Labeller, read_reviews
+from justirec import Expander, Justifier, Labeller, Run, read_reviews
 
 COMMAND = [sys.executable, "-m", "justirec"]
-ITEMS, PHRASES, TEXTS_A_REQUEST = [f"i{number}" for number in range(5)], ["soft fabric", "fits well"], 500
-
-
-def trains(reviews):
-    """A few hundred reviews are too few."""
-    return len(read_reviews(reviews)) >= 1000
-
-
-def expands(reviews):
-    """Expanding takes as long whatever the corpus, so a large one is spared the training."""
-    return 1000 <= len(read_reviews(reviews)) <= 20_000
+TEXTS_A_REQUEST = 500
+# The command line's names for what Python and HTTP call otherwise.
+OPTIONS = {"user_id": "user", "item_ids": "item"}
 
 
 def timed(work, *arguments, **options):
@@ -38,84 +30,98 @@ def justirec(*arguments):
         raise SystemExit(f"justirec {arguments} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
 
 
-def pairs_for(reviews):
-    """Five items for each user."""
-    file, table = reviews.with_name("pairs.csv"), read_reviews(reviews)
-    rows = zip(table["user_id"].to_pylist(), table["item_id"].to_pylist(), strict=True)
-    chosen = (row for number, row in enumerate(rows) if number % REVIEWS_A_USER < 5)
-    file.write_text("user_id,item_id\n" + "".join(f"{user},{item}\n" for user, item in chosen))
-    return file
+def command(method, run, options):
+    """The words for a call of `Run` or `Justifier`."""
+    options = dict(options)
+    if method == "label":
+        words = [method, options.pop("reviews"), "--out", run]
+    else:
+        words = [method, *filter(None, [options.pop("name", None), run, options.pop("reviews", None)])]
+    for name, value in options.items():
+        flag = "--" + OPTIONS.get(name, name).replace("_", "-")
+        for one in value if isinstance(value, list) else [value]:
+            words += [flag] if one is True else [flag, one]
+    return words
 
 
-def stages(reviews, run, *before):
-    """What both the command line and a job can do."""
-    pairs = pairs_for(reviews)
-    for feature, arguments in {
-        "label": ["label", reviews, "--out", run],
-        "label again, up to date": ["label", reviews, "--out", run],
-        "relabel, a new threshold": ["relabel", run, "--threshold", 0.4],
-        "forget a user": ["forget", run, "--user", "u3"],
-        "dataset": ["dataset", run],
-        "train ref2seq, one epoch": ["train", "ref2seq", run, "--preset", "small", "--epochs", 1],
-        "evaluate": ["evaluate", run],
-        "justify half as many pairs as reviews": ["justify", run, "--pairs", pairs, "--out", f"{run}-answers"],
-        "justify 5 items": ["justify", run, "--user", "u1", "--item", *ITEMS],
-    }.items():
-        if arguments[0] not in ("dataset", "train", "evaluate") or trains(reviews):
-            yield feature, timed(justirec, *before, *arguments)
-
-
-def command_line(reviews, run):
+def command_line(corpus, run, trains):
     yield "--help", timed(justirec, "--help")
-    yield "read every review", timed(justirec, "inspect", reviews)
-    yield from stages(reviews, run)
+    yield "read every review", timed(justirec, "inspect", corpus.reviews)
+    for feature, method, options in [*changes(corpus, run), *(trainings(corpus) if trains else ())]:
+        yield feature, timed(justirec, *command(method, run, options))
+    for feature, method, options in questions(corpus, run):
+        if method in ("justify", "highlights"):
+            yield feature, timed(justirec, *command(method, run, options))
     yield "export a sheet", timed(justirec, "annotate", "export", run, "--out", f"{run}.xlsx")
-    if expands(reviews):
-        yield (
-            "train expansionnet:summary, one epoch",
-            timed(justirec, "train", "expansionnet:summary", run, "--epochs", 1),
-        )
-        yield "expand", timed(justirec, "expand", run, "--phrase", *PHRASES)
+    yield "expand", timed(justirec, "expand", run, "--phrase", *PHRASES)
 
 
-def python(reviews, run):
-    """torch is imported before the clock starts."""
-    labeller, texts = Labeller.load(), read_reviews(reviews)["text"]
-    yield "read every review", timed(read_reviews, reviews)
-    yield "label", timed(labeller.label, texts)
+def python(corpus, run, trains):
+    """Its questions go to `run`, and its changes to a run of its own. torch is imported before the clock starts."""
+    labeller, texts, own = Labeller.load(), read_reviews(corpus.reviews)["text"], run.with_name("python")
+    yield "read every review", timed(read_reviews, corpus.reviews)
+    yield "label texts, storing nothing", timed(labeller.label, texts)
+    for feature, method, options in [*changes(corpus, own), *(trainings(corpus) if trains else ())]:
+        yield feature, timed(getattr(Run(own), method), **options)
     loaded = []
     yield "load the run", timed(lambda: loaded.append(Justifier.load(run)))
-    yield "justify 5 items", timed(loaded[0].justify, "u1", ITEMS)
-    if expands(reviews):
-        yield "expand", timed(Expander.load(run).expand, PHRASES)
+    justifier = loaded[0]
+    calls = {
+        "justify": justifier.justify,
+        "highlights": lambda item_ids: list(map(justifier.highlights, item_ids)),
+        "tastes": justifier.tastes,
+        "items": lambda q: justifier.find_items(q),
+        "review": justifier.cited_review,
+    }
+    for feature, method, options in questions(corpus, run):
+        yield feature, timed(calls[method], **options)
+    yield "expand", timed(Expander.load(run).expand, PHRASES)
 
 
-def http(reviews, run):
-    texts, began, port = read_reviews(reviews)["text"].to_pylist(), time.perf_counter(), free_port()
-    with (
-        subprocess.Popen([*COMMAND, "serve", run, "--port", str(port)], stderr=subprocess.PIPE, text=True) as server,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}/v1", timeout=60, trust_env=False) as client,
-    ):
+def http(corpus, run, trains):
+    texts, began = read_reviews(corpus.reviews)["text"].to_pylist(), time.perf_counter()
+    with served(run) as url, httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+        yield "load the run", time.perf_counter() - began
+        for feature, method, options in questions(corpus, run):
+            yield feature, timed(ask, client, method, options)
+        yield "expand", timed(ask, client, "expand", {"phrases": PHRASES})
+        parts = [texts[first : first + TEXTS_A_REQUEST] for first in range(0, len(texts), TEXTS_A_REQUEST)]
+        yield "label texts, storing nothing", sum(timed(ask, client, "label", {"texts": part}) for part in parts)
 
-        def ask(route, *bodies):
-            return [client.post(route, json=body).raise_for_status() for body in bodies]
 
+def job(corpus, run, trains):
+    own = run.with_name("submitted")
+    with local_cluster(run.with_name("state")):
+        for feature, method, options in [*changes(corpus, own), *(trainings(corpus) if trains else ())]:
+            yield feature, timed(justirec, "submit", "--", *command(method, own, options))
+
+
+def ask(client, route, options):
+    return send(client, route, options).raise_for_status()
+
+
+def send(client, route, options):
+    verb = ROUTES.get(route, "POST")
+    return client.request(verb, f"/v1/{route}", **{"params" if verb == "GET" else "json": options})
+
+
+@contextmanager
+def served(run):
+    """The address of `justirec serve`, once it is ready."""
+    port = free_port()
+    with subprocess.Popen([*COMMAND, "serve", run, "--port", str(port)], stderr=subprocess.PIPE, text=True) as server:
         try:
-            if not (line := server.stderr.readline()).startswith("Serving"):
-                raise SystemExit(line)
-            yield "load the run", time.perf_counter() - began
-            yield "justify 5 items", timed(ask, "/justify", {"user_id": "u1", "item_ids": ITEMS})
-            if expands(reviews):
-                yield "expand", timed(ask, "/expand", {"phrases": PHRASES})
-            parts = (texts[first : first + TEXTS_A_REQUEST] for first in range(0, len(texts), TEXTS_A_REQUEST))
-            yield "label", timed(ask, "/label", *({"texts": part} for part in parts))
+            said = []
+            for line in server.stderr:
+                if line.startswith("Serving"):
+                    break
+                said.append(line)
+            else:
+                raise SystemExit("".join(said))
+            yield f"http://127.0.0.1:{port}"
         finally:
             server.terminate()
-
-
-def job(reviews, run):
-    with local_cluster(run.with_name("state")):
-        yield from stages(reviews, run.with_name("submitted"), "submit", "--")
+            server.communicate()
 
 
 @contextmanager
@@ -137,6 +143,8 @@ def skew(reviews, run):
         "evaluate it": ["evaluate", run],
         "justify i0 for u0": ["justify", run, "--user", "u0", "--item", "i0"],
         "the same with lexrank": ["justify", run, "--user", "u0", "--item", "i0", "--model", "lexrank"],
+        "highlights of i0": ["highlights", run, "--item", "i0"],
+        "forget u0": ["forget", run, "--user", "u0"],
     }.items():
         yield feature, timed(justirec, *arguments)
 

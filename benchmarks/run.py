@@ -1,9 +1,11 @@
 """The speed benchmarks, as one Markdown file. About an hour on two cores.
 
     python benchmarks/run.py REVIEWS --out table.md [--sizes 100 10000 100000] [--only PART...] [--keep FOLDER]
+    python benchmarks/run.py REVIEWS --out table.md --quick
 
 REVIEWS is any review file with ratings; corpora of each size are made from its sentences. `python`, `http` and
-`serving` use the runs that `cli` leaves, which --keep saves for a later call.
+`serving` use the runs that `cli` leaves, which --keep saves for a later call. --quick gives the table of features
+alone, on 5,000 reviews, and trains only through the command line.
 """
 
 import argparse
@@ -30,20 +32,19 @@ SKEWED_REVIEWS = 60_000
 
 def table(title, names, columns, seconds):
     def cell(took):
-        return "-" if took is None else f"{took:.{2 if took < 1 else 1 if took < 10 else 0}f}"
+        return "-" if took is None else f"{took:.{3 if took < 0.1 else 2 if took < 1 else 1 if took < 10 else 0}f}"
 
     cells = [[*row, *(cell(own.get(column)) for column in columns)] for row, own in seconds.items()]
     return to_markdown(Table(title, [*names, *map(str, columns)], cells))
 
 
-def by_interface(file, sizes, parts, folder):
+def by_interface(file, sizes, parts, folder, quick):
     seconds = defaultdict(dict)
     for size in sizes:
         (own := folder / str(size)).mkdir(parents=True, exist_ok=True)
-        if not (reviews := own / "reviews.json.gz").exists():
-            corpora.write(corpora.recombined(file, size), reviews)
+        corpus = corpora.Corpus(file, size, own)
         for part in parts:
-            for feature, took in INTERFACES[part](reviews, own / "run"):
+            for feature, took in INTERFACES[part](corpus, own / "run", trains=part == "cli" or not quick):
                 seconds[feature, part][size] = took
                 print(f"{size} reviews, {part}, {feature}: {took:.2f} s", file=sys.stderr, flush=True)
     features = list(dict.fromkeys(feature for feature, _ in seconds))
@@ -68,7 +69,7 @@ def printed_by(script, *arguments):
 
 def sections(args, folder):
     if parts := [part for part in INTERFACES if part in args.only]:
-        yield by_interface(args.reviews, args.sizes, parts, folder)
+        yield by_interface(args.reviews, args.sizes, parts, folder, args.quick)
     if "skew" in args.only:
         yield by_skew(args.reviews, folder)
     if "core" in args.only:
@@ -81,10 +82,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("reviews")
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 10_000, 100_000])
-    parser.add_argument("--only", nargs="+", default=PARTS, choices=PARTS)
+    parser.add_argument("--sizes", type=int, nargs="+")
+    parser.add_argument("--only", nargs="+", choices=PARTS)
     parser.add_argument("--keep", type=Path)
+    parser.add_argument("--quick", action="store_true")
     args = parser.parse_args()
+    args.sizes = args.sizes or ([5000] if args.quick else [100, 10_000, 100_000])
+    args.only = args.only or (INTERFACES if args.quick else PARTS)
     with TemporaryDirectory() as scratch, args.out.open("w") as out:
         (folder := (args.keep or Path(scratch)).resolve()).mkdir(parents=True, exist_ok=True)
         for section in sections(args, folder):

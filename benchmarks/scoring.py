@@ -3,6 +3,7 @@
     python benchmarks/scoring.py BERT_DIR REVIEWS [--save-edus FILE]
 
 Uses a GPU if there is one. Tokenising is timed; loading and calibration are not. The EDUs are distinct.
+With one thread, the clock is CPU time.
 """
 
 import argparse
@@ -17,9 +18,12 @@ from justirec.classifiers.cascade import SAMPLE, Cascade, calibrate
 from justirec.classifiers.classifier import Classifier
 from justirec.config import LabelSettings
 from justirec.nn.hardware import best_device
+from justirec.nn.model_folder import BUNDLED
 from justirec.nn.pretrained import load_pretrained
 
 DEVICE = best_device()
+clock = time.process_time if DEVICE.type == "cpu" and torch.get_num_threads() == 1 else time.perf_counter
+STUDENT = BUNDLED / "classifier"
 PLAIN_BATCH, BERT_ROWS = (2048, 16_384) if DEVICE.type == "cuda" else (64, 1024)
 
 
@@ -43,8 +47,8 @@ def plain_scorer(folder, dtype):
 def timed(score, warm_up, edus):
     """The scores, and EDUs a second."""
     score(warm_up)
-    began = time.perf_counter()
-    return score(edus), len(edus) / (time.perf_counter() - began)
+    began = clock()
+    return score(edus), len(edus) / (clock() - began)
 
 
 def best_plain(folder, warm_up, edus):
@@ -74,6 +78,7 @@ def main():
     few, more = edus[:BERT_ROWS], edus[: 4 * BERT_ROWS]
     plain_scores, baseline = best_plain(args.bert, warm_up, few)
     print(f"plain: {baseline:,.1f} EDUs a second")
+    print(f"fast's weights, the plain way: {best_plain(str(STUDENT), warm_up, edus)[1]:,.1f} EDUs a second")
 
     def show(name, scorer, rows, reference=()):
         scores, speed = timed(scorer.score, warm_up, rows)

@@ -1,13 +1,19 @@
-"""EDU-start F1 from raw text, with no gold sentences, and words a second.
+"""EDU-start F1 from raw text, with no gold sentences.
 
 python benchmarks/segmenter.py GOLD.jsonl [--segmenter DIR]
 """
 
 import argparse
-import time
 
 from justirec.segmenter.passages import read_annotations
 from justirec.segmenter.segmenter import Segmenter
+
+
+def f1(documents, segmenter):
+    parse = segmenter.parse([document["text"] for document in documents])
+    found = set(zip(parse.text_of_edu.tolist(), parse.start.tolist(), strict=True))
+    gold = {(number, start) for number, document in enumerate(documents) for start in document["edu_starts"]}
+    return 2 * len(found & gold) / (len(found) + len(gold))
 
 
 def main():
@@ -16,13 +22,7 @@ def main():
     parser.add_argument("--segmenter", default="fast")
     args = parser.parse_args()
 
-    documents, segmenter = read_annotations(args.gold, ("text", "edu_starts")), Segmenter.load(args.segmenter)
-    began = time.perf_counter()
-    parse = segmenter.parse([document["text"] for document in documents])
-    speed = len(parse.words) / (time.perf_counter() - began)
-    found = set(zip(parse.text_of_edu.tolist(), parse.start.tolist(), strict=True))
-    gold = {(number, start) for number, document in enumerate(documents) for start in document["edu_starts"]}
-    print(f"F1 {2 * len(found & gold) / (len(found) + len(gold)):.3f}, {speed:,.0f} words a second")
+    print(f"F1 {f1(read_annotations(args.gold, ('text', 'edu_starts')), Segmenter.load(args.segmenter)):.3f}")
 
 
 if __name__ == "__main__":

@@ -11,8 +11,8 @@ from justirec.opinions.recurrent import RecurrentEncoder
 from justirec.segmenter.features import STYLES
 from justirec.text.ragged import bounds_of, owners, ranges
 
-# oneDNN compiles a kernel for each number of rows.
-_ROUND_TEXTS = 8
+# oneDNN compiles a kernel for each number of rows, so that is a multiple of the first, with so many leading bits.
+_ROUND_TEXTS, _LEADING_BITS = 8, 5
 # So many words' vectors stay in a CPU's cache.
 _WORDS_AT_ONCE = 1024
 # An LSTM's state is between -1 and 1.
@@ -82,7 +82,8 @@ def _steps(lengths: np.ndarray) -> tuple[list[int], list[tuple[np.ndarray, np.nd
     A step has a row for each text that has come so far, longest first. One more step takes the last states.
     """
     texts = np.bincount(lengths)[::-1].cumsum()[::-1]
-    edges = bounds_of(texts + -texts % _ROUND_TEXTS)
+    units = np.maximum(_ROUND_TEXTS, (1 << np.frexp(texts)[1]) >> _LEADING_BITS)
+    edges = bounds_of(texts + -texts % units)
     text, place = owners(lengths), ranges(0, lengths)
     rank = np.argsort(np.argsort(-lengths, kind="stable"))[text]
     return edges.tolist(), [(edges[step] + rank, edges[step + 1] + rank) for step in (place, lengths[text] - 1 - place)]
