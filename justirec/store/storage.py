@@ -1,4 +1,4 @@
-"""Files and folders, at a local path or any URI that pyarrow.fs knows."""
+"""Files and folders, on a disk, S3, Google Cloud Storage or Azure. Any URI that pyarrow.fs knows can be read."""
 
 import io
 import json
@@ -23,6 +23,8 @@ _NOTE_KEY = b"justirec"
 # Set in a job whose cluster lacks the folder that it was submitted from, to that folder.
 NO_WORKING_FOLDER = "JUSTIREC_NO_WORKING_FOLDER"
 _BYTES_A_REQUEST = 4 << 20
+# Writing needs a move that replaces its target, which not every file system has.
+_WRITABLE = ("local", "subtree", "s3", "gcs", "abfs")
 
 
 @dataclass(frozen=True)
@@ -77,10 +79,16 @@ class Location:
 
     def children(self, hidden: bool = False) -> list["Location"]:
         """What a folder holds, by name. Half-written files are hidden."""
-        found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True))
-        return [self / name for name in sorted(info.base_name for info in found) if hidden or not name.startswith(".")]
+        # On Google's store, Arrow lists a subfolder only if an object marks it, so the files under it must show it.
+        deep = self.filesystem.type_name == "gcs"
+        found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True, recursive=deep))
+        names = {info.path[len(self.path) + 1 :].partition("/")[0] if deep else info.base_name for info in found}
+        return [self / name for name in sorted(names - {""}) if hidden or not name.startswith(".")]
 
     def remove(self) -> None:
+        # There a folder with no marker ends with its last file, and Arrow would then fail to delete the marker.
+        if self.filesystem.type_name == "gcs" and self.is_folder():
+            self.filesystem.delete_dir_contents(self.path)
         if self.is_folder():
             self.filesystem.delete_dir(self.path)
         elif self.exists():
@@ -88,7 +96,15 @@ class Location:
 
     def move_to(self, target: "Location") -> None:
         target.parent._make_folder()
-        self.filesystem.move(self.path, target.path)
+        self._rename(target)
+
+    def _rename(self, target: "Location") -> None:
+        try:
+            self.filesystem.move(self.path, target.path)
+        # Azure, without a hierarchical namespace.
+        except pa.ArrowNotImplementedError:
+            self.filesystem.copy_file(self.path, target.path)
+            self.filesystem.delete_file(self.path)
 
     def open(self) -> pa.NativeFile:
         """The file's bytes as they are stored, seekable."""
@@ -109,13 +125,15 @@ class Location:
         try:
             with self.filesystem.open_output_stream(draft.path, compression=None) as stream:
                 yield stream
-            self.filesystem.move(draft.path, self.path)
+            draft._rename(self)
         except BaseException:
             draft.remove()
             raise
 
     def _make_folder(self) -> None:
-        """An object store needs none, and would charge a request for each level."""
+        """S3 and Google's store need none, and would charge a request for each level."""
+        if self.filesystem.type_name not in _WRITABLE:
+            raise JustirecError(f"cannot write to {self}; give a path, or an s3://, gs:// or abfs:// address")
         if self.filesystem.type_name not in ("s3", "gcs"):
             self.filesystem.create_dir(self.path)
 
