@@ -2,13 +2,9 @@
 
 import uuid
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any
 
-import ray
-from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
-
-from justirec.cluster import packages
+from justirec.cluster import nodes, packages
 from justirec.errors import JustirecError
 from justirec.store.storage import Location
 
@@ -30,7 +26,7 @@ def check_nodes(reads: Sequence[Location], out: Location | None) -> None:
 
 
 def has_several_nodes() -> bool:
-    return sum(node["Alive"] for node in ray.nodes()) > 1
+    return len(nodes.alive()) > 1
 
 
 def _unshared(sizes: list[tuple[Location, int | None]], mark: Location | None) -> str:
@@ -51,14 +47,6 @@ def _unshared(sizes: list[tuple[Location, int | None]], mark: Location | None) -
 
 
 def _on_each_node(problem: Callable[..., str], *arguments: Any) -> None:
-    task = ray.remote(num_cpus=0, max_retries=0)(problem)
-    nodes = [node for node in ray.nodes() if node["Alive"]]
-    replies = [
-        task.options(scheduling_strategy=NodeAffinitySchedulingStrategy(node["NodeID"], soft=False)).remote(*arguments)
-        for node in nodes
-    ]
-    for node, reply in zip(nodes, replies, strict=True):
-        # A node that has just gone will do no work either.
-        with suppress(ray.exceptions.NodeDiedError, ray.exceptions.TaskUnschedulableError):
-            if found := ray.get(reply):
-                raise JustirecError(f"the node {node['NodeID'][:8]} at {node['NodeManagerAddress']} {found}")
+    for node, found in nodes.ask_each(nodes.alive(), problem, *arguments):
+        if found:
+            raise JustirecError(f"{nodes.named(node)} {found}")

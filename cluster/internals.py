@@ -55,6 +55,18 @@ def without_trains_signal_handler() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def without_spare_bundles() -> Iterator[None]:
+    """Ray Data asks the autoscaler for one more of each busy kind of worker, even of a pool that cannot grow.
+
+    That would bring up a node that stays idle. It still asks for what its measured rates say would be used.
+    """
+    from ray.data._internal.cluster_autoscaler import rate_based_cluster_autoscaler
+
+    with _replaced(rate_based_cluster_autoscaler, select_over_utilized_shapes=lambda *_: []):
+        yield
+
+
 def start_node(folder: str, head: bool, **options: Any) -> Any:
     """Starts a node whose processes are children of this one, and whose API server reports to nobody."""
     from ray._private import services

@@ -10,9 +10,8 @@ from typing import Any
 
 import psutil
 
-from justirec.cluster.gpus import DECLARED
 from justirec.cluster.internals import start_node
-from justirec.cluster.local import READY
+from justirec.cluster.local import DECLARED_GPU, READY
 from justirec.cluster.private import NO_TPUS, own_processes
 
 # Ray's default for one node.
@@ -28,7 +27,7 @@ def keep(nodes: int, cpus: int, gpus: int | None, port: int) -> None:
         def node(head: bool, **options: Any) -> Any:
             memory = int(psutil.virtual_memory().available * _OBJECT_STORE_SHARE / (nodes + 1))
             any_port = {"min_worker_port": 0, "max_worker_port": 0, "dashboard_agent_listen_port": 0}
-            resources = NO_TPUS | ({DECLARED: 1} if options["num_gpus"] else {})
+            resources = NO_TPUS | ({DECLARED_GPU: 1} if options["num_gpus"] else {})
             return start_node(folder, head, resources=resources, object_store_memory=memory, **any_port, **options)
 
         api = {"include_dashboard": True, "dashboard_host": "127.0.0.1", "dashboard_port": port}

@@ -15,6 +15,8 @@ from justirec.errors import JustirecError
 
 # The keeper says this, then its head's address, once every node has joined.
 READY = "ready at"
+# A resource of the nodes whose GPUs are only declared, to show where work is placed.
+DECLARED_GPU = "justirec_declared_gpu"
 
 
 @dataclass(frozen=True)

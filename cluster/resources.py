@@ -5,9 +5,7 @@ A pool may take every CPU. That cannot deadlock, because no task beside it needs
 
 import math
 
-import ray
-
-from justirec.cluster import autoscaler, gpus, losses
+from justirec.cluster import autoscaler, gpus, losses, nodes
 from justirec.config import Device, Workers
 from justirec.errors import JustirecError
 
@@ -65,7 +63,7 @@ def _on_gpus(device: Device | None) -> bool:
 
 def _slots(on_gpus: bool) -> list[tuple[int, int]]:
     """Each node's whole CPUs, and how many workers it has room for."""
-    offers = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    offers = [node["Resources"] for node in nodes.alive()]
     return [(int(offer.get("CPU", 0)), int(offer.get("GPU" if on_gpus else "CPU", 0))) for offer in offers]
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import justirec
 from justirec.cluster import packages
-from justirec.cluster.internals import forbid_automatic_init, stop_executions
+from justirec.cluster.internals import forbid_automatic_init, stop_executions, without_spare_bundles
 from justirec.cluster.local import LocalCluster
 from justirec.cluster.private import ON_LOOPBACK, private_ray
 from justirec.errors import JustirecError
@@ -28,6 +28,8 @@ _QUIET_AND_QUICK = {
     # A process that would take seconds to start, for notices that nothing here reads.
     "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER": "0",
     "RAY_SERVE_LOG_TO_STDERR": "0",
+    # A dead proxy is replaced after three failed checks, which are otherwise 10 seconds apart.
+    "RAY_SERVE_PROXY_HEALTH_CHECK_PERIOD_S": "0.5",
     "TOKENIZERS_PARALLELISM": "false",
     # torch gets each large tensor anew from the system, and small pages make that a fifth of a training step.
     "THP_MEM_ALLOC_ENABLE": "1",
@@ -145,7 +147,7 @@ def _own_data_context() -> Iterator[None]:
     context.execution_options.preserve_order = True
     context.set_config(mark, True)
     try:
-        with DataContext.current(context):
+        with DataContext.current(context), without_spare_bundles():
             yield
     finally:
         stop_executions(mark)

@@ -6,13 +6,16 @@ The pieces are small descriptions, such as a shard's name, and the workers do th
 import os
 import pickle
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import cycle
 from typing import Any
 
 import pyarrow as pa
 import ray.data
 from ray.data import ActorPoolStrategy, Dataset
+from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy
 
 from justirec.config import Workers
 from justirec.labelling.passes import Step, all_steps
@@ -49,12 +52,30 @@ def through(pieces: Sequence[Any], steps: Sequence[Step], workers: Workers) -> I
         return _results(_tasks(rows, partial(all_steps, steps)))
     if not workers.gpus:
         return _results(_actors(rows, lambda: partial(all_steps, steps), workers))
-    for step in steps:
-        if step.uses_model:
-            rows = _actors(rows, partial(_itself, step.work), workers.but(cpus=0, gpus=workers.gpus / models))
-        else:
-            rows = _tasks(rows, step.work)
-    return _results(rows)
+    return _through_gpus(rows, steps, workers)
+
+
+def _through_gpus(rows: Dataset, steps: Sequence[Step], workers: Workers) -> Iterator[Any]:
+    """Each GPU holds one actor of each model step.
+
+    Left to itself, Ray fills one card before the next, so each model would get only some of a node's cards.
+    """
+    cards = [ray.util.placement_group([{"GPU": workers.gpus}]) for _ in range(workers.count)]
+    sharing = workers.but(cpus=0, gpus=workers.gpus / sum(step.uses_model for step in steps))
+    try:
+        for step in steps:
+            if not step.uses_model:
+                rows = _tasks(rows, step.work)
+                continue
+            places = cycle([{"scheduling_strategy": PlacementGroupSchedulingStrategy(card)} for card in cards])
+            # Ray means to drop this argument, and has no other that places each of a pool's actors.
+            with warnings.catch_warnings(action="ignore"):
+                rows = _actors(rows, partial(_itself, step.work), sharing, ray_remote_args_fn=partial(next, places))
+        yield from _results(rows)
+    finally:
+        # After an error, the session may have ended first.
+        for card in cards if ray.is_initialized() else ():
+            ray.util.remove_placement_group(card)
 
 
 def failure_of(work: Callable[..., Any], arguments: Sequence[Any], workers: Workers) -> Exception | None:
@@ -106,11 +127,11 @@ def _tasks(rows: Dataset, work: Work) -> Dataset:
     return _map(rows, partial(_each, work), num_cpus=1, max_retries=_RETRIES)
 
 
-def _actors(rows: Dataset, load: Callable[[], Work], workers: Workers) -> Dataset:
+def _actors(rows: Dataset, load: Callable[[], Work], workers: Workers, **options: Any) -> Dataset:
     # A GPU has its next piece at hand. A CPU has not, so that no actor ends with a queue while another is idle.
     pool = ActorPoolStrategy(size=workers.count, max_tasks_in_flight_per_actor=2 if workers.gpus else 1)
     resources = {"num_cpus": workers.cpus, "num_gpus": workers.gpus, "max_task_retries": _RETRIES}
-    return _map(rows, _Actor, fn_constructor_args=(load, workers.cpus), compute=pool, **resources)
+    return _map(rows, _Actor, fn_constructor_args=(load, workers.cpus), compute=pool, **resources, **options)
 
 
 def _map(rows: Dataset, function: Any, **options: Any) -> Dataset:
