@@ -1,6 +1,8 @@
 """Calls between deployments, and batches in which one request's failure is its own."""
 
 import asyncio
+import logging
+import traceback
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -18,6 +20,13 @@ batched = serve.batch(max_batch_size=32, batch_wait_timeout_s=0)
 
 class ModelFailure(Exception):
     """Carries only the kind of error, since its message may quote a review."""
+
+
+class Replica:
+    """What the ingress can ask of any deployment."""
+
+    async def ping(self, _: None) -> None:
+        pass
 
 
 async def call(method: DeploymentHandle, argument: Any) -> Any:
@@ -45,10 +54,10 @@ async def each_apart(work: Callable[[list], Sequence], requests: list) -> list:
         try:
             return list(work(some))
         except Exception as error:
-            return (
-                [result for one in some for result in attempt([one])]
-                if len(some) > 1
-                else [ModelFailure(type(error).__name__)]
-            )
+            if len(some) > 1:
+                return [result for one in some for result in attempt([one])]
+            kind, frames = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
+            logging.getLogger("ray.serve").error("a model failed with %s:\n%s", kind, frames)
+            return [ModelFailure(kind)]
 
     return await asyncio.to_thread(attempt, requests)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -11,22 +11,29 @@ import pyarrow as pa
 from justirec.config import Workers
 from justirec.generators.examples import Row
 from justirec.generators.generator import load_generator
+from justirec.generators.names import GENERATORS, with_variants
 from justirec.generators.proposing import propose
-from justirec.serving.calls import batched, each_apart
+from justirec.serving.calls import Replica, batched, each_apart
 from justirec.serving.current import Current
+from justirec.store.run_folder import RunFolder
 
 
-class Classifying:
+class Classifying(Replica):
+    """The run's labelling models, and the two bundled ones that are too small for a process of their own."""
+
     def __init__(self, where: str, workers: Workers) -> None:
         _keep_to(workers)
+        from justirec.answers.expander import Expander
         from justirec.classifiers.classifier import Classifier
         from justirec.labelling.labeller import Labeller
 
         self.labeller, self.ranker = Current(where, lambda run: Labeller.from_run(run.root)), Classifier.load()
+        self.drafter = Current(where, Expander)
 
     @batched
-    async def label(self, requests: list[tuple[list[str], bool]]) -> list[tuple[str, list]]:
-        return await each_apart(self._label, requests)
+    async def label(self, requests: list[tuple[bool, list[str]]]) -> list[tuple[str, list]]:
+        """Each request is whether it wants every EDU, and its texts."""
+        return await each_apart(partial(_by_key, self._label), requests)
 
     @batched
     async def statements(self, histories: list[list[str]]) -> list[pa.Table]:
@@ -36,41 +43,53 @@ class Classifying:
     async def rank(self, requests: list[list[str]]) -> list[list[float]]:
         return await each_apart(partial(_joined, lambda sentences: self.ranker.score(sentences).tolist()), requests)
 
-    def _label(self, requests: list[tuple[list[str], bool]]) -> list[tuple[str, list]]:
+    @batched
+    async def expand(self, requests: list[tuple[str, Row]]) -> list[tuple[str, str]]:
+        return await each_apart(partial(_drafts, *self.drafter.now), [prompt for _, prompt in requests])
+
+    def _label(self, every: bool, requests: list[list[str]]) -> list[tuple[str, list]]:
         version, labeller = self.labeller.now
-        results = {
-            every: iter(
-                _joined(partial(labeller.read, all=every), [texts for texts, asked in requests if asked == every])
-            )
-            for every in (False, True)
-        }
-        return [(version, next(results[every])) for _, every in requests]
+        return [(version, result) for result in _joined(partial(labeller.read, all=every), requests)]
 
 
-class Generating:
-    def __init__(self, where: str, name: str, workers: Workers) -> None:
+class Generating(Replica):
+    """It loads `names` at once, and any other generator when a request first names it."""
+
+    def __init__(self, where: str, names: list[str], workers: Workers) -> None:
         _keep_to(workers)
-        from justirec.answers.expander import Expander
-        from justirec.generators.names import GENERATORS, with_variants
-
-        def load(run: Any) -> tuple[Any, Any]:
-            # It has learned from a review that is now forgotten, and must not stay in use as the last one loaded.
-            if name not in with_variants(run.trained_generators()):
-                return None, None
-            expander = Expander(run, name) if GENERATORS[name].expands else None
-            return expander.generator if expander else load_generator(run, name), expander
-
-        self.model = Current(where, load)
+        self._current = cache(lambda name: Current(where, partial(_generator_and_expander, name)))
+        for name in names:
+            self._current(name)
 
     @batched
-    async def propose(self, requests: list[list[Row]]) -> list[list[list[str]]]:
-        _, (generator, _) = self.model.now
-        return await each_apart(partial(_joined, partial(propose, generator)), requests)
+    async def propose(self, requests: list[tuple[str, list[Row]]]) -> list[list[list[str]]]:
+        return await each_apart(partial(_by_key, self._propose), requests)
 
     @batched
-    async def expand(self, prompts: list[Row]) -> list[tuple[str, str]]:
-        version, (_, expander) = self.model.now
-        return await each_apart(lambda some: [(version, text) for text in expander.expand_all(some)], prompts)
+    async def expand(self, requests: list[tuple[str, Row]]) -> list[tuple[str, str]]:
+        return await each_apart(partial(_by_key, self._expand), requests)
+
+    def _propose(self, name: str, requests: list[list[Row]]) -> list[list[list[str]]]:
+        _, (generator, _) = self._current(name).now
+        return _joined(partial(propose, generator), requests)
+
+    def _expand(self, name: str, prompts: list[Row]) -> list[tuple[str, str]]:
+        version, (_, expander) = self._current(name).now
+        return _drafts(version, expander, prompts)
+
+
+def _drafts(version: str, expander: Any, prompts: list[Row]) -> list[tuple[str, str]]:
+    return [(version, text) for text in expander.expand_all(prompts)]
+
+
+def _generator_and_expander(name: str, run: RunFolder) -> tuple[Any, Any]:
+    from justirec.answers.expander import Expander
+
+    # It has learned from a review that is now forgotten, and must not stay in use as the last one loaded.
+    if name not in with_variants(run.trained_generators()):
+        return None, None
+    expander = Expander(run, name) if GENERATORS[name].expands else None
+    return expander.generator if expander else load_generator(run, name), expander
 
 
 def _keep_to(workers: Workers) -> None:
@@ -80,6 +99,14 @@ def _keep_to(workers: Workers) -> None:
     from justirec.nn.hardware import match_threads
 
     match_threads(workers)
+
+
+def _by_key(work: Callable[[Any, list], list], requests: list[tuple[Any, Any]]) -> list:
+    """`work` once for each key, on what the requests with that key ask. The results keep the requests' order."""
+    results = {
+        key: iter(work(key, [asked for own, asked in requests if own == key])) for key in {key for key, _ in requests}
+    }
+    return [next(results[key]) for key, _ in requests]
 
 
 def _joined(work: Callable[[list], list], requests: list[list]) -> list[list]:

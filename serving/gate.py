@@ -1,6 +1,7 @@
 """What every request to the API passes: a limit on those in progress, a deadline, and Prometheus metrics."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -28,6 +29,8 @@ class Gate:
         self.answers = Counter("answers", "Answers given.", ["kind"], **own)
         self.refusals = Counter("refusals", "Items that got no answer.", ["code"], **own)
         self.personal = Counter("personal_answers", "Answers that have a `because`.", **own)
+        self.fallbacks = Counter("fallbacks", "Requests answered without a model.", ["model", "cause"], **own)
+        self._unreported: dict[tuple[str, str], int] = {}
         self.evidence_age = Histogram("evidence_age_days", "Of an answer's newest evidence.", buckets=_DAYS, **own)
         self.seconds = Histogram("request_seconds", "Time to a reply.", ["route"], **own)
         Gauge("requests_in_progress", "Requests that are waiting or running.", **own).set_function(lambda: self.inside)
@@ -39,6 +42,16 @@ class Gate:
             self.refusals.labels(answer.code).inc()
         if days := [cited.time for cited in answer.evidence if cited.time]:
             self.evidence_age.observe((date.today() - date.fromisoformat(max(days))).days)
+
+    def count_fallback(self, model: str, cause: str) -> None:
+        self.fallbacks.labels(model, cause).inc()
+        self._unreported[model, cause] = self._unreported.get((model, cause), 0) + 1
+        logging.getLogger("ray.serve").error("answered without %s: %s", model, cause)
+
+    def take_warnings(self) -> list[str]:
+        """A line for each kind of fallback since the last call."""
+        counts, self._unreported = self._unreported, {}
+        return [f"{model} failed ({cause}); requests answered without it: {n}" for (model, cause), n in counts.items()]
 
     @asynccontextmanager
     async def admit(self, route: str) -> AsyncIterator[None]:

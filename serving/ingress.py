@@ -24,7 +24,7 @@ from justirec.answers.expander import prompt
 from justirec.answers.request import Name
 from justirec.config import ServeSettings
 from justirec.errors import JustirecError
-from justirec.generators.names import choose_expander, choose_generator, with_variants
+from justirec.generators.names import DRAFTER, choose_expander, choose_generator, with_variants
 from justirec.results import Review, Tastes
 from justirec.serving import schemas
 from justirec.serving.calls import ModelFailure, call
@@ -51,8 +51,9 @@ class Ingress:
         key: str | None,
     ) -> None:
         self.label, self.justify, self.look_up = classifier.label, justifying.justify, justifying.look_up
-        self.warm = warm
-        self.expand = {name: handle.expand for name, handle in generators.items()}
+        running = {"answers": justifying, "classifier": classifier} | {name: generators[name] for name in sorted(warm)}
+        self.warm, self.pings = warm, {name: handle.ping for name, handle in running.items()}
+        self.expand = {name: handle.expand for name, handle in (generators | {DRAFTER: classifier}).items()}
         self.run, self.gate, self.key = Current(where, self._describe), Gate(settings), key
 
     def _describe(self, run: RunFolder) -> tuple[schemas.Models, schemas.Samples]:
@@ -63,12 +64,15 @@ class Ingress:
         samples = schemas.Samples(
             users=users, items=[schemas.Item(item_id=one, title=titles.get(one)) for one in items]
         )
-        generators = [name for name in with_variants(run.trained_generators()) if name in self.expand]
+        generators = with_variants(run.trained_generators())
         return schemas.Models(version=run.version(), generators=generators, **fields), samples
 
     @property
     def generators(self) -> list[str]:
         return self.run.now[1][0].generators
+
+    async def take_warnings(self) -> list[str]:
+        return self.gate.take_warnings()
 
 
 def _ingress() -> Any:
@@ -87,7 +91,7 @@ async def label(request: schemas.LabelRequest) -> schemas.LabelReply:
     """Each text's justifications, with their spans, scores and aspects, and its opinions."""
     ingress = _ingress()
     async with ingress.gate.admit("label"):
-        version, results = await call(ingress.label, (request.texts, request.all))
+        version, results = await call(ingress.label, (request.all, request.texts))
     return schemas.LabelReply(
         results=[one[0] for one in results], opinions=[one[1] for one in results], version=version
     )
@@ -102,9 +106,11 @@ async def justify(request: schemas.JustifyRequest) -> schemas.JustifyReply:
         request = request.but(model=model)
         patience = min(patience, _SECONDS_FOR_A_WARM_MODEL) if model in ingress.warm else patience
     async with ingress.gate.admit("justify"):
-        version, (answers,) = await call(ingress.justify, (request, None if request.unchecked else patience))
+        version, answers, fallbacks = await call(ingress.justify, (request, None if request.unchecked else patience))
     for answer in answers:
         ingress.gate.count(answer)
+    for fallback in fallbacks:
+        ingress.gate.count_fallback(*fallback)
     return schemas.JustifyReply(answers=answers, version=version)
 
 
@@ -139,10 +145,12 @@ async def _look_up(route: str, *asked: Any) -> Any:
 async def expand(request: schemas.ExpandRequest) -> schemas.ExpandReply:
     """A draft review. It is generated, and nothing checks that it is true."""
     ingress = _ingress()
-    model = choose_expander(request.model, ingress.generators)
-    asked = prompt(request.phrases, request.user_id, request.item_id, request.title, request.seed)
+    model = DRAFTER if request.model in (None, DRAFTER) else choose_expander(request.model, ingress.generators)
+    # The drafter takes no negative seed.
+    seed = request.seed % 2**63 if request.seed and model == DRAFTER else request.seed
+    asked = prompt(request.phrases, request.user_id, request.item_id, request.title, seed)
     async with ingress.gate.admit("expand"):
-        version, text = await call(ingress.expand[model], asked)
+        version, text = await call(ingress.expand[model], (model, asked))
     return schemas.ExpandReply(text=text, model=model, version=version)
 
 
@@ -157,11 +165,12 @@ async def samples() -> schemas.Samples:
 
 
 async def health() -> dict[str, str]:
-    """Ready, if the deployment that answers does."""
-    try:
-        await asyncio.wait_for(call(_ingress().look_up, ("highlights_of", [], 1)), _SECONDS_FOR_A_WARM_MODEL)
-    except TimeoutError:
-        raise Overloaded("the deployment that answers is restarting; try again") from None
+    """Ready, if every deployment that always runs replies."""
+    pings = _ingress().pings
+    waits = (asyncio.wait_for(call(ping, None), _SECONDS_FOR_A_WARM_MODEL) for ping in pings.values())
+    errors = await asyncio.gather(*waits, return_exceptions=True)
+    if silent := [name for name, error in zip(pings, errors, strict=True) if error]:
+        raise Overloaded(f"no reply from {', '.join(silent)}; try again")
     return {"status": "ok"}
 
 

@@ -1,10 +1,10 @@
 """The deployment that answers. It is a `Justifier` whose models are the other deployments."""
 
 import asyncio
-import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
@@ -15,31 +15,47 @@ from ray.serve.handle import DeploymentHandle
 from justirec.answers.justifier import Justifier
 from justirec.errors import JustirecError
 from justirec.generators.examples import Row
-from justirec.serving.calls import ModelFailure, call
+from justirec.results import Answer
+from justirec.serving.calls import ModelFailure, Replica, call
 from justirec.serving.schemas import JustifyRequest
 
 MOST_REQUESTS = 64
 _DOWN = (TimeoutError, RayActorError, DeploymentUnavailableError, ModelFailure)
-# The request's event loop, and the seconds after which the writer stands in for a generator, if it may.
-_request: ContextVar[tuple[asyncio.AbstractEventLoop, float | None]] = ContextVar("request")
 
 
-class Justifying:
+@dataclass
+class _Request:
+    loop: asyncio.AbstractEventLoop
+    # The seconds after which the writer stands in for a generator, if it may.
+    patience: float | None = None
+    # Each model that was done without, and why.
+    fallbacks: list[tuple[str, str]] = field(default_factory=list)
+
+
+_request: ContextVar[_Request] = ContextVar("request")
+
+
+class Justifying(Replica):
     def __init__(self, where: str, classifier: DeploymentHandle, generators: dict[str, DeploymentHandle]) -> None:
         self.justifier = Justifier(where, _DeployedModels(classifier, generators))
         # A thread for each request, so that those which wait for a model hold up no other.
         self.threads = ThreadPoolExecutor(MOST_REQUESTS)
 
     async def justify(self, asked: tuple[JustifyRequest, float | None]) -> Any:
+        """The version of the run, the answers and the fallbacks."""
         request, patience = asked
-        _request.set((asyncio.get_running_loop(), patience))
-        slate = request.user_id, request.item_ids, request.history or ()
-        return await self._on_a_thread(self.justifier.justify_slates, [slate], request)
+        _request.set(_Request(asyncio.get_running_loop(), patience))
+        return await self._on_a_thread(self._justify, request)
 
     async def look_up(self, asked: tuple[Any, ...]) -> Any:
         """The name of one of the `Justifier`'s other methods, and its arguments."""
-        _request.set((asyncio.get_running_loop(), None))
+        _request.set(_Request(asyncio.get_running_loop()))
         return await self._on_a_thread(getattr(self.justifier, asked[0]), *asked[1:])
+
+    def _justify(self, request: JustifyRequest) -> tuple[str, list[Answer], list[tuple[str, str]]]:
+        slate = request.user_id, request.item_ids, request.history or ()
+        version, (answers,) = self.justifier.justify_slates([slate], request)
+        return version, answers, _request.get().fallbacks
 
     async def _on_a_thread(self, work: Callable[..., Any], *arguments: Any) -> Any:
         try:
@@ -59,22 +75,22 @@ class _DeployedModels:
         return _wait_for(call(self._statements, list(history)))
 
     def propose(self, model: str, prompts: list[Row]) -> list[list[str]]:
-        return _or_else(self._propose[model], prompts, [])
+        return _or_else(model, call(self._propose[model], (model, prompts)), [[] for _ in prompts])
 
     def score(self, sentences: list[str]) -> list[float]:
-        return _or_else(self._rank, sentences, 0.0)
+        return _or_else("classifier", call(self._rank, sentences), [0.0] * len(sentences))
 
 
 def _wait_for(reply: Any) -> Any:
-    return asyncio.run_coroutine_threadsafe(reply, _request.get()[0]).result()
+    return asyncio.run_coroutine_threadsafe(reply, _request.get().loop).result()
 
 
-def _or_else(method: DeploymentHandle, rows: list, blank: Any) -> list:
-    patience = _request.get()[1]
+def _or_else(model: str, reply: Any, fallback: list) -> list:
+    request = _request.get()
     try:
-        return _wait_for(asyncio.wait_for(call(method, rows), patience))
+        return _wait_for(asyncio.wait_for(reply, request.patience))
     except _DOWN as error:
-        if patience is None:
+        if request.patience is None:
             raise
-        logging.getLogger("ray.serve").error("a model did not reply (%s); the writer stands in", type(error).__name__)
-        return [blank] * len(rows)
+        request.fallbacks.append((model, str(error) if isinstance(error, ModelFailure) else type(error).__name__))
+        return fallback

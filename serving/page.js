@@ -108,7 +108,8 @@ const label = part("label", async () => {
 part("expand", async () => {
   const phrases = parts($("#phrases").value, "\n");
   if (!phrases.length) throw new Error("Type at least one phrase.");
-  const draft = await api("expand", { phrases, user_id: optional("#draft-user"), item_id: optional("#draft-item") });
+  const about = { user_id: optional("#draft-user"), item_id: optional("#draft-item") };
+  const draft = await api("expand", { phrases, model: optional("#draft-model"), ...about });
   const answer = { ...draft, checked: false, evidence: [], alternatives: [] };
   const caution = el("small", {}, "No customer wrote this, and it was not checked against any review.");
   return ["The draft is ready.", [el("article", { class: "card" }, said(answer), caution)]];
@@ -117,11 +118,11 @@ part("expand", async () => {
 // What the server has loaded
 
 function showModels({ generators, version }) {
-  const expands = generators.some((name) => name.startsWith("expansionnet"));
+  const expanders = generators.filter((name) => name.startsWith("expansionnet"));
   $("#model").replaceChildren(new Option("Bundled", ""), ...generators.map((name) => new Option(name)));
   $("#unchecked-choice").hidden = !generators.length;
-  $("#no-expander").hidden = expands;
-  $("#draft").disabled = !expands;
+  $("#draft-model").replaceChildren(new Option("Bundled", ""), ...expanders.map((name) => new Option(name)));
+  $("#draft-choice").hidden = !expanders.length;
   $("#loaded").hidden = false;
   $("#loaded").textContent = `Run version: ${version}.`;
 }
@@ -149,5 +150,7 @@ $("#query").addEventListener("input", () => {
   typing = setTimeout(findItems, TYPING_MS);
 });
 $("#user").addEventListener("input", markUser);
+// Only ExpansionNet reads them.
+$("#draft-model").addEventListener("change", ({ target }) => ($("#draft-ids").hidden = !target.value));
 setUp();
 label();

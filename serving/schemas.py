@@ -72,7 +72,7 @@ class ExpandRequest(_Request):
     user_id: Name | None = None
     item_id: Name | None = None
     title: Name | None = Field(default=None, description="Default: the run's title for the item.")
-    model: Name | None = Field(default=None, description="A form of ExpansionNet. Default: the fullest.")
+    model: Name | None = Field(default=None, description="A trained form of ExpansionNet. Default: the drafter.")
     seed: Seed | None = Field(default=None, description="Sample the words. Default: the likeliest.")
 
 

@@ -1,6 +1,8 @@
 """A live Serve, over real HTTP."""
 
+import asyncio
 import json
+import logging
 import shutil
 import signal
 import socket
@@ -146,18 +148,24 @@ def test_the_key_guards_the_data_but_not_the_health_check(http):
     wrong = {"Authorization": "Bearer guess"}
     assert http.post("/v1/justify", json={"item_ids": ["cafe01"]}, headers=wrong).status_code == 401
     assert http.get("/healthz", headers=wrong).status_code == 200
-    assert http.get("/v1/models").json()["generators"] == ["lexrank", "ref2seq", "ref2seq:top-k", "expansionnet"]
+    generators = ["lexrank", "ref2seq", "ref2seq:top-k", "ref2seq:personal", "expansionnet"]
+    assert http.get("/v1/models").json()["generators"] == generators
     assert {"/v1/justify", "/v1/label"} <= http.get("/openapi.json").json()["paths"].keys()
 
 
-def test_expand_writes_as_python_does(http, link):
+@pytest.mark.parametrize("model", [None, "expansionnet"])
+def test_expand_writes_as_python_does(http, link, model):
     body = {"phrases": ["warm soup"], "item_id": "cafe01", "seed": 5}
-    assert http.post("/v1/expand", json=body).json()["text"] == Expander.load(link).expand(**body)
+    reply = http.post("/v1/expand", json=body | {"model": model}).json()
+    assert (reply["text"], reply["model"]) == (Expander.load(link, model).expand(**body), model or "drafter")
+    assert http.post("/v1/expand", json=body | {"model": model, "seed": -1}).status_code == 200
     assert http.post("/v1/expand", json={"phrases": [" "]}).status_code == 422
 
 
 def test_no_request_that_the_spec_allows_or_forbids_gives_500(server, tmp_path):
     options = ["--checks", "not_a_server_error", "--max-examples", "15", "--seed", "0", "--generation-database", "none"]
+    # A generator that starts on demand may take up to the deadline.
+    options += ["--request-timeout", "60"]
     url, key = f"http://127.0.0.1:{server[2]}/openapi.json", f"Authorization: Bearer {KEY}"
     command = [
         sys.executable,
@@ -181,12 +189,16 @@ def test_the_page_in_a_browser(server):
     check_page(f"http://127.0.0.1:{server[2]}", KEY)
 
 
-def replicas(server, name):
+def titled(server, title):
     found = []
     for process in server[1].processes():
         with suppress(psutil.Error):
-            found += [process] * f" {' '.join(process.cmdline())}".count(f"ServeReplica:justirec:{name}")
+            found += [process] * " ".join(process.cmdline()).startswith(f"ray::{title}")
     return found
+
+
+def replicas(server, name):
+    return titled(server, f"ServeReplica:justirec:{name}")
 
 
 def wait_until(condition):
@@ -198,12 +210,19 @@ def wait_until(condition):
 
 @contextmanager
 def load(http, clients, route, body):
-    """Gives the list that the replies are added to."""
+    """Gives the list that the replies are added to. Each has when it `began`, and a lost connection has status 0."""
     replies, ended = [], threading.Event()
 
     def ask():
         while not ended.is_set():
-            replies.append(http.post(route, json=body))
+            began = time.monotonic()
+            try:
+                reply = http.post(route, json=body)
+            except httpx.TransportError:
+                reply = httpx.Response(0)
+                time.sleep(0.1)
+            reply.began = began
+            replies.append(reply)
 
     with ThreadPoolExecutor(clients) as pool:
         askers = [pool.submit(ask) for _ in range(clients)]
@@ -226,9 +245,43 @@ def test_a_deployment_grows_under_load_and_shrinks_again(server, http):
     wait_until(lambda: len(replicas(server, "classifier")) == 1)
 
 
-@pytest.mark.parametrize("name", ["ref2seq", "answers"])
+def is_ready(http):
+    with suppress(httpx.TransportError):
+        return http.get("/healthz").status_code == 200
+
+
+def test_a_silent_generator_is_done_without_and_that_is_said(server, http):
+    silent = replicas(server, "ref2seq")
+    try:
+        for replica in silent:
+            replica.suspend()
+        with ThreadPoolExecutor() as pool:
+            health = pool.submit(http.get, "/healthz")
+            answers = http.post("/v1/justify", json=SLATE | {"model": "ref2seq"}).json()["answers"]
+    finally:
+        for replica in silent:
+            replica.resume()
+    assert answers == http.post("/v1/justify", json=SLATE).json()["answers"]
+    assert (health.result().status_code, health.result().json()["detail"]) == (503, "no reply from ref2seq; try again")
+    assert 'justirec_fallbacks_total{cause="TimeoutError",model="ref2seq"} 1.0' in http.get("/metrics").text
+    assert server[0].stderr.readline() == "warning: ref2seq failed (TimeoutError); requests answered without it: 1\n"
+    assert is_ready(http)
+
+
+def test_a_models_error_is_logged_with_its_place_and_without_the_review(cli, monkeypatch):
+    from justirec.serving import calls
+
+    logged = []
+    monkeypatch.setattr(logging.getLogger("ray.serve"), "error", lambda text, *parts: logged.append(text % parts))
+    good, bad = asyncio.run(calls.each_apart(lambda texts: [int(text) for text in texts], ["5", REVIEW]))
+    assert (good, repr(bad)) == (5, "ModelFailure('ValueError')")
+    assert [("test_serve.py" in text, "pancakes" in text) for text in logged] == [(True, False)]
+
+
+@pytest.mark.parametrize("name", ["ref2seq", "answers", "classifier"])
 def test_a_killed_replica_fails_no_request(server, http, name):
-    with load(http, 2, "/v1/justify", SLATE | {"model": "ref2seq"}) as replies:
+    # With a history and a model, a request passes through every kind of replica.
+    with load(http, 2, "/v1/justify", SLATE | {"model": "ref2seq", "history": [REVIEW]}) as replies:
         wait_until(lambda: replies)
         for replica in replicas(server, name):
             replica.kill()
@@ -236,6 +289,27 @@ def test_a_killed_replica_fails_no_request(server, http, name):
         wait_until(lambda: len(replies) > seen + 4 and '"ref2seq"' in replies[-1].text)
     assert {reply.status_code for reply in replies} == {200}
     assert all(answer["text"] for reply in replies for answer in reply.json()["answers"])
+
+
+@pytest.mark.parametrize(
+    ("title", "failure"), [("ServeReplica:justirec:ingress", 500), ("ProxyActor", 0), ("ServeController", None)]
+)
+def test_what_a_client_sees_when_a_process_of_serves_own_is_killed(server, http, title, failure):
+    clients = 2
+    with load(http, clients, "/v1/justify", SLATE) as replies:
+        wait_until(lambda: replies)
+        (victim,) = titled(server, title)
+        victim.kill()
+        victim.wait(30)
+        died = time.monotonic()
+        wait_until(lambda: is_ready(http))
+        ready = time.monotonic()
+        wait_until(lambda: titled(server, title) and sum(reply.began > ready for reply in replies) > 4)
+    failed = [reply for reply in replies if reply.status_code != 200]
+    assert {reply.status_code for reply in failed} <= {failure}
+    # The proxy holds the port, so nothing can wait for its successor.
+    assert all(reply.began < (ready if title == "ProxyActor" else died) for reply in failed)
+    assert title == "ProxyActor" or len(failed) <= clients
 
 
 def test_ten_times_the_capacity_gives_200_or_503(http):
@@ -246,14 +320,30 @@ def test_ten_times_the_capacity_gives_200_or_503(http):
     assert f'justirec_requests_total{{outcome="queue_full",route="label"}} {refused}.0' in http.get("/metrics").text
 
 
+def point(link, run):
+    (new := link.with_name("new")).symlink_to(run)
+    new.replace(link)
+
+
+def test_a_generator_that_is_trained_later_needs_no_restart(http, link, cli, tmp_path):
+    asked = SLATE | {"model": "item-rand", "unchecked": True}
+    assert http.post("/v1/justify", json=asked).status_code == 422
+    newer = shutil.copytree(link, tmp_path / "newer")
+    cli("train", "item-rand", newer)
+    point(link, newer)
+    wait_until(lambda: "item-rand" in http.get("/v1/models").json()["generators"])
+    answers = http.post("/v1/justify", json=asked).json()["answers"]
+    assert answers == list(map(asdict, Justifier.load(link).justify(**asked)))
+    assert {answer["model"] for answer in answers} == {"item-rand"}
+
+
 def test_a_new_run_is_rolled_in_with_no_failed_request(http, link, cli, tmp_path):
     newer = shutil.copytree(link, tmp_path / "newer")
     cli("forget", newer, "--user", "u001")
     version = Justifier.load(newer).version
     with load(http, 2, "/v1/justify", SLATE) as replies:
         wait_until(lambda: replies)
-        (tmp_path / "link").symlink_to(newer)
-        (tmp_path / "link").replace(link)
+        point(link, newer)
         wait_until(lambda: replies[-1].json()["version"] == version)
     assert {reply.status_code for reply in replies} == {200}
     assert replies[0].json()["version"] != version
@@ -268,6 +358,6 @@ def test_sigterm_stops_it_cleanly(server):
     process, shell, _ = server
     process.send_signal(signal.SIGTERM)
     _, stderr = process.communicate(timeout=60)
-    assert (process.returncode, stderr) == (0, "")
+    assert (process.returncode, [line for line in stderr.splitlines() if not line.startswith("warning: ")]) == (0, [])
     assert shell.processes() == []
     assert list(shell.home.iterdir()) == []
