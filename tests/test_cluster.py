@@ -6,6 +6,7 @@ The tests share one cluster, which loses a node twice, so their order matters.
 import json
 import re
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -184,13 +185,14 @@ def test_no_credential_is_shown_or_stored(job, cluster, s3):
     assert [text for text in shown if any(secret in text for secret in (SECRET, TOKEN, API_KEY))] == []
 
 
-def test_the_serve_config_answers_from_the_result(job, cluster):
+def test_the_serve_config_answers_from_the_result(job, cluster, tmp_path):
     config, (port,) = yaml.safe_load((Path(__file__).parent.parent / "cluster/serve.yaml").read_text()), free_ports(1)
     config["http_options"]["port"] = port
     config["applications"][0]["args"] |= {"run": RUN, "workers": 1}
-    # What `serve deploy` sends.
+    (tmp_path / "serve.yaml").write_text(yaml.safe_dump(config))
+    deploy = [Path(sys.executable).with_name("serve"), "deploy", tmp_path / "serve.yaml", "--address", cluster.url]
+    subprocess.run(deploy, env=cluster.env | {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": TOKEN}, check=True)
     address, headers = f"{cluster.url}/api/serve/applications/", {"Authorization": f"Bearer {TOKEN}"}
-    httpx.put(address, json=config, headers=headers, timeout=120).raise_for_status()
 
     def settled():
         state = httpx.get(address, headers=headers, timeout=60).json()["applications"]["justirec"]

@@ -90,4 +90,16 @@ def test_the_launcher_file_passes_rays_schema_and_names_the_image():
     dockerfile = (CLUSTER / "Dockerfile").read_text()
     # The launcher would otherwise mount its token under /root, where the head cannot read it to pass it on.
     assert "ENV HOME=/home/ray NVIDIA_VISIBLE_DEVICES=all" in dockerfile
+    assert "ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64" in dockerfile, "where GKE mounts the driver"
     assert config["docker"]["image"] == re.search(r"-t (\S+)", dockerfile)[1] == f"justirec:{justirec.__version__}"
+
+
+def test_the_launchers_nodes_get_a_driver_a_token_and_the_api_key():
+    config = yaml.safe_load((CLUSTER / "vm.yaml").read_text())
+    # With none, Ray takes an image whose driver is too old for torch.
+    assert {kind["node_config"].get("ImageId") for kind in config["available_node_types"].values()} == {"AMI"}
+    assert (config["auth_mode"], "--env RAY_AUTH_MODE=token" in config["docker"]["run_options"]) == ("token", True)
+    ask = "import sys, ray.autoscaler.sdk as sdk; print(sdk.get_docker_host_mount_location(sys.argv[1]), end='')"
+    on_host = subprocess.check_output([sys.executable, "-c", ask, config["cluster_name"]], text=True)
+    (secrets,) = config["file_mounts"]
+    assert f"--env-file {on_host}{secrets}" in config["docker"]["run_options"]

@@ -6,7 +6,7 @@ metadata:
   name: justirec
 spec:
   rayVersion: "2.61.0"
-  # KubeRay makes a random token, in a Secret named after the cluster.
+  # Needs KubeRay 1.5.1 or later, which makes a random token in a Secret named after the cluster.
   authOptions:
     mode: token
   enableInTreeAutoscaling: true

@@ -13,7 +13,7 @@ spec:
   shutdownAfterJobFinishes: true
   rayClusterSpec:
     rayVersion: "2.61.0"
-    # KubeRay makes a random token, in a Secret named after the cluster.
+    # Needs KubeRay 1.5.1 or later, which makes a random token in a Secret named after the cluster.
     authOptions:
       mode: token
     enableInTreeAutoscaling: true

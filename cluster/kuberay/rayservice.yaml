@@ -22,7 +22,7 @@ spec:
           device: cpu
   rayClusterConfig:
     rayVersion: "2.61.0"
-    # KubeRay makes a random token, in a Secret named after the cluster.
+    # Needs KubeRay 1.5.1 or later, which makes a random token in a Secret named after the cluster.
     authOptions:
       mode: token
     enableInTreeAutoscaling: true
