@@ -1,6 +1,6 @@
 """A point, and all that a run stores of one item."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from operator import attrgetter
 from typing import Any, Self
@@ -69,7 +69,7 @@ def citations(evidence: list[Cited], years: list[list[int]]) -> str:
 _AS_ROW = attrgetter(*Point.__slots__)
 
 
-@dataclass(slots=True)
+@dataclass
 class ItemPoints:
     reviewers: int = 0
     # The aspect that stands for the item as a whole, such as "pedal".
@@ -86,4 +86,5 @@ class ItemPoints:
         return cls(**fields | {"points": [Point(*point) for point in fields["points"]]})
 
     def to_json(self) -> str:
-        return orjson.dumps(replace(self, points=list(map(_AS_ROW, self.points)))).decode()
+        """Each point is a list of its fields, which is quicker to read than their names."""
+        return orjson.dumps(vars(self) | {"points": list(map(_AS_ROW, self.points))}).decode()

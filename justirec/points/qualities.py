@@ -65,13 +65,19 @@ class Quality:
         if (is_in_a_name or (head in wording.CLASSING and before >= _PART_OF_A_NAME)) and before > 2 * after:
             return False
         is_manner = head in wording.MANNERS or head in wording.DEGREES
-        if verb or words in wording.SET_PHRASES or is_manner or is_gradable(head) or head in _VERDICTS:
+        if (
+            verb
+            or words.replace("-", " ") in wording.SET_PHRASES
+            or is_manner
+            or is_gradable(head)
+            or head in _VERDICTS
+        ):
             return after + before > 0
         return after > 1
 
 
 def _has_a_kind_word(words: str) -> bool:
-    kind = (*_DENIALS, "no", *wording.MANNERS)
+    kind = (*_DENIALS, "no", "long", "easily", *wording.MANNERS)
     return any(word in kind or word in _VERDICTS or is_kind_word(word.removesuffix("ly")) for word in words.split())
 
 

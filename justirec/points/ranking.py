@@ -89,7 +89,7 @@ def rated(point: Point, item: ItemPoints, background: Background) -> Rated:
 def telling(confirmed: float, shared: float, reviewers: int) -> float:
     """The chance that a sentence is confirmed and that at most one similar item shares it, as far as counts can say."""
     alone = (1 - shared) ** _RIVALS + _RIVALS * shared * (1 - shared) ** (_RIVALS - 1)
-    trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * min(1, reviewers / _CROWD) ** 2
+    trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * min(1, reviewers / _CROWD) ** 4
     return (confirmed * (_COMMON * (2 - shared) + (1 - 2 * _COMMON) * alone)) ** trust
 
 
@@ -112,7 +112,7 @@ def _worth(point: Point, item: ItemPoints, background: Background) -> float:
 
 
 def _elsewhere(terms: list[str], users: int, background: Background) -> float:
-    """The chance that a similar item's reviews have a phrase that so many of this item's have, or at least its words."""
+    """The chance that a similar item's reviews have a phrase, or at least its words. So many `users` have it here."""
     own = _heard_again(users) * (users > 1)
 
     def chance(phrase: str) -> float:

@@ -14,8 +14,9 @@ from justirec.meaning.exclusions import CUES, ruled_out
 from justirec.points import wording
 from justirec.points.echoes import terms_by_review
 from justirec.points.linking import Link
-from justirec.points.phrasing import Said, predicates
-from justirec.points.subjects import is_about_the_item, is_anothers, number_of, role_of, subject_of
+from justirec.points.phrasing import predicates
+from justirec.points.said import Said
+from justirec.points.subjects import is_about_the_item, is_anothers, number_of, opening_of, role_of, subject_of
 from justirec.points.text import Text
 from justirec.store import schemas
 from justirec.text.inflection import aspect_name, singular
@@ -151,7 +152,12 @@ class _Reader:
                 for said in predicates(text, opinion, subject, polarity) if opinion else ():
                     yield earlier, _facet(said, subject, name)
                 return
-            self.named = self.named if _stands_for_the_item(text, subject) else subject
+            # A later "it" is not the price, and after "this pedal" it is the item.
+            is_the_item = _stands_for_the_item(text, subject) or text.words[opening_of(text, subject)] in (
+                "this",
+                "these",
+            )
+            self.named = range(0) if is_the_item else self.named if name in wording.NEVER_IT else subject
         elif not is_about_the_item(text, opinion, after_an_aspect=False):
             return
         elif earlier and text.sentences[earlier.start][1] >= text.sentences[place][0]:

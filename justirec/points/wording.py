@@ -78,6 +78,7 @@ GENRES = word_set("""shooter platformer rpg jrpg arpg roguelike roguelite metroi
 puzzler brawler fighter racer novel thriller memoir documentary sequel remake remaster""")
 # Praise that a shop would put another way.
 PRINTED_AS = {"cheap": "inexpensive", "addicting": "addictive", "comfy": "comfortable", "light weight": "lightweight"}
+NEVER_IT = word_set("price value cost quality construction")
 # They are said of the dish that was just named.
 FACETS = word_set("flavor flavour taste texture")
 # Every item is praised for these, so it takes more than "great" to say something of them.
@@ -89,7 +90,9 @@ THE_REVIEWERS_OWN = NO_ASPECTS | word_set(
     "expectation purpose taste liking budget style life opinion mind standard book"
 )
 # "Great for the most part" and "fun in the beginning" take more away than they add.
-HEDGING_NOUNS = word_set("part beginning sense case genre era theory title most extent general while start place")
+HEDGING_NOUNS = word_set(
+    "part beginning sense case genre era theory title most extent general while start place moment"
+)
 WITH_THE_PRAISE = word_set("built made sounding looking tasting size sized quality priced designed fitting cooked")
 MANNERS = word_set("""well perfectly reasonably poorly beautifully nicely cheaply badly freshly fairly moderately
 solidly expertly skillfully brilliantly wonderfully lightly generously tastefully cleverly sturdily""")
@@ -117,8 +120,8 @@ CLASSING = word_set(
 SUFFIXES = word_set("free friendly proof safe resistant heavy")
 # Alone, these say little more than "good".
 VAGUE = word_set("""easy simple fun cute interesting enjoyable entertaining pleasant beautiful useful handy strong
-engaging correct helpful captivating classic free satisfying effective sweet straight pure worthy nifty functional efficient
-playable filling obligatory active appealing""")
+engaging correct helpful captivating classic free satisfying effective sweet straight pure worthy nifty
+functional efficient playable filling obligatory active appealing""")
 EASE = word_set("easy simple hard difficult quick tough impossible tricky")
 NEED_AN_OBJECT = word_set("beat take get put make have see do be go keep say tell find set pick figure miss lose")
 OPPOSED_KINDS = {
