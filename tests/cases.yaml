@@ -150,3 +150,16 @@ personal, in other words:
   - {"name": 13, "reviews": ["The pool is large.", "The wifi is slow."], "ask": {"need": "fast internet"}, "never": "."}
   - {"name": 14, "reviews": [{"text": "The shrimp tacos are fresh.", "times": 6}, "The churros are crisp."], "ask": {"avoid": ["seafood"]}, "must": "churro", "never": "shrimp"}
   - {"name": 15, "reviews": [{"text": "The pool is large.", "times": 6}, "The waitress was attentive."], "ask": {"aspect": "server"}, "must": "attentive"}
+
+whole sentences:
+  - {name: kind, reviews: ["This is a great music stand.", "This stand is sturdy.", "This stand folds up nicely."], must: '^It is a sturdy music stand that folds up nicely\.$'}
+  - {name: the rest of a clause, reviews: ["The display is easy to read in the dark."], must: in the dark}
+  - {name: anyone's, reviews: ["It holds my guitar securely."], must: holds the guitar securely}
+  - {name: plural, reviews: ["These are easy to install. I bought these twice."], must: ^They are}
+  - {name: it after the item, reviews: ["I love this cutter. It is very durable."], must: durable}
+  - {name: it after a part, reviews: ["This kettle has a nice handle. The lid is great. It is flimsy looking but very light."], never: kettle is light}
+  - {name: no tautology, reviews: ["The crispy duck was crispy.", "The soup was hearty."], never: crispy duck is crispy}
+  - {name: which, reviews: ["The clean tones are lovely."], never: tones are clean}
+  - {name: hedged tail, reviews: ["It works great for the most part.", "It sounds great for a few weeks."], never: most part|few weeks}
+  - {name: one thing once, reviews: ["The screen is bright.", "The HD display is sharp."], never: screen.*display|display.*screen}
+  - {name: known for, reviews: [{text: "The flan is creamy.", times: 2}, {text: "The gumbo is creamy.", times: 2}, {text: "We came for the gumbo.", times: 30}], must: ^The gumbo}

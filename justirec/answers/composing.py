@@ -12,12 +12,12 @@ from justirec.points.writing import Written, listed
 
 LONGEST = 110
 # A further point has at least this much substance, and this share of the first one's worth.
-SAYS_SOMETHING, _WORTH_ADDING = 0.3, 0.45
+SAYS_SOMETHING, _WORTH_ADDING = 0.3, 0.27
 # The power of the points' summed worth.
 _BY_WORTH = 0.25
-_MOST_POINTS, _MOST_PREDICATES, _TRIED = 3, 3, 16
+_MOST_POINTS, _MOST_PREDICATES, _TRIED = 3, 3, 30
 # Points are confirmed together more often, and by similar items too, than each one's chance suggests.
-_TOGETHER = 0.85
+_TOGETHER = 0.75
 
 
 def with_others(lead: Rated, ranked: Sequence[Rated], longest: int, reviewers: int) -> list[Point]:

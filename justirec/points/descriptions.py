@@ -124,7 +124,9 @@ def _complement(text: Text, start: int, adjective: str) -> int:
             and not (text.after(end + 2) and tags[end + 2] in (Tag.DET, Tag.PRON, *NOUNS))
         )
         return end if words[start + 1] not in w.NEED_AN_OBJECT or end > start + 2 else start
-    if opener != w.INCOMPLETE.get(adjective, "for"):
+    # "Quiet for a city hotel" is a concession.
+    is_concession = opener == "for" and words[end] in ("a", "an") and adjective not in (*w.BLAND_PRAISE, "suitable")
+    if opener != w.INCOMPLETE.get(adjective, "for") or is_concession:
         return start
     while end < last and end - start < 5 and tags[end] in (Tag.DET, Tag.ADJ, Tag.NOUN, Tag.VERB):
         end += 1

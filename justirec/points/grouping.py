@@ -155,7 +155,7 @@ class _Aspect:
         plain = [one for one in supporters if one.link != Link.LOOSE]
         predicates = [one.predicate for one in named] or [writing.verdict(plain, sign)]
         # "Very light" is evidence that it is light, and only "a light tablet" that the tablet is.
-        is_named = not self.is_the_item or any(one.subject for one in plain)
+        is_named = not self.is_the_item or any(self.naming.is_a_kind(one.aspect) for one in plain)
         subject = self.subject if is_named else self.naming.pronoun
         # "The parking lot is huge" is not said of the parking.
         if not self.is_the_item and plain and all(one.aspect != self.name for one in plain):
@@ -189,7 +189,11 @@ class _Aspect:
             subject.is_plural,
             *self.heard(subject, named),
             self.is_the_item,
-            round(self._substance(named) * (0.1 if is_last_resort else 0.7 if wordings == ["good"] else 1), 3),
+            round(
+                self._substance(named, count(supporters))
+                * (0.1 if is_last_resort else 0.7 if wordings == ["good"] else 1),
+                3,
+            ),
             count(supporters),
             count(against),
             round(weight, 3),
@@ -204,12 +208,14 @@ class _Aspect:
         heard += [self.echoes.together((*own[-1:], *terms)) if terms else 0 for terms in qualities]
         return list(map(list, (own, *qualities))), heard
 
-    def _substance(self, named: list[Quality]) -> float:
-        """How much a sentence tells a shopper, whoever says it."""
+    def _substance(self, named: list[Quality], people: int) -> float:
+        """How much a sentence tells a shopper."""
         told = sum(one.substance for one in named)
         is_commonplace = self.is_the_item or self.name in wording.COMMONPLACE
         # A dish's name is news by itself, and a longer name is more.
         of_subject = 0.03 if is_commonplace else 0.65 if " " in self.name or self.subject.role == Role.KIND else 0.35
+        # "The hat is great", from one person, is an aside.
+        of_subject /= 2 if of_subject < 0.5 and people < 2 and not named else 1
         value = min(1.0, of_subject + (0.7 if is_commonplace else 0.45) * told**0.6)
         return value * (0.15 if self.subject.role == Role.NAME else 1)
 

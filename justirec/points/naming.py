@@ -11,7 +11,7 @@ from justirec.points.votes import Statement, distinct
 from justirec.points.writing import Subject
 
 # The item's noun is used by this share of the reviewers who use any, and by two of them.
-_AGREED = 0.35
+_AGREED, _ALSO_AGREED = 0.35, 0.15
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Naming:
     called: list[Statement]
     # "It" or "They".
     pronoun: Subject
+    # The other nouns that many use for it: an "ipad" is a "tablet" too.
+    aliases: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, reviews: list[Statement], opinions: list[Statement], echoes: Echoes) -> Self:
@@ -33,7 +35,10 @@ class Naming:
         called, numbers = [one for one in reviews if one.aspect == noun], Counter(one.number for one in reviews)
         is_common = votes[noun] > 1 or echoes.in_a_row(terms_of(noun)) >= max(3, _AGREED * len(reviews))
         if noun and is_common and votes[noun] >= _AGREED * votes.total() and (subject := writing.subject_for(called)):
-            return cls(noun, called, Subject("", subject.is_plural))
+            others = {name for name, users in votes.items() if users >= max(3, _ALSO_AGREED * votes.total())}
+            return cls(
+                noun, called, Subject("", subject.is_plural), frozenset(() if noun in wording.VENUES else others)
+            )
         return cls("", [], Subject("", numbers[2] > 2 * numbers[1] + 1))
 
     @property
@@ -42,7 +47,8 @@ class Naming:
 
     def is_the_item(self, one: Statement) -> bool:
         """Also under its maker's name: "the Acme tablet"."""
-        return one.aspect in ("", self.noun) or (self.is_a_kind(one.aspect) and one.subject[0].isupper())
+        is_named = one.aspect in ("", self.noun) or one.aspect in self.aliases
+        return is_named or (self.is_a_kind(one.aspect) and one.subject[0].isupper())
 
     def is_a_kind(self, aspect: str) -> bool:
         """As "music stand" is, of a stand, and the noun itself."""

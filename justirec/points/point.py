@@ -43,7 +43,7 @@ class Point:
     echoes: list[int] = field(default_factory=list)
     # Whether its aspect is the item as a whole.
     is_of_the_item: bool = False
-    # How well it would read as a reason, from 0 to 1, whoever says it.
+    # How well it would read as a reason, from 0 to 1.
     substance: float = 1
     # The people who say it, and those who say the opposite; and each of the two with recent ones weighing more.
     people: int = 0

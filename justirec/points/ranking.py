@@ -14,18 +14,20 @@ _SILENT_REVIEWERS = 20
 # Nobody reads more reviews than this, so a rarer point is not confirmed however many say it in all.
 _REVIEWS_READ = 150
 # With fewer reviewers than this, counts say less and less of what others would confirm.
-_CROWD, _LEAST_TRUST = 30, 0.15
+_CROWD, _LEAST_TRUST = 30, 0.2
+# The least power of how far a point sets its item apart. Where few speak, the rarest point is mostly an odd one.
+_LEAST_APART = 0.6
 # The first voice for a phrase may well be chance. Each further one makes it this much likelier to be heard again.
-_BY_CHANCE, _BY_A_VOICE = 0.3, 0.3
+_BY_CHANCE, _BY_A_VOICE = 0.3, 0.35
 # An item is compared with so many others. Their odds of having one of its phrases are this many times any item's, and
 # grow by this power of the people who use it.
-_RIVALS, _LIKENESS, _BY_USERS = 4, 10, 0.3
+_RIVALS, _LIKENESS, _BY_USERS = 4, 14, 0.3
 # The chances that reviews bear out a sentence in other words: at all, and its quality once they name its subject.
-_ANYWAY, _IN_OTHER_WORDS = 0.08, 0.35
+_ANYWAY, _IN_OTHER_WORDS = 0.08, 0.45
 # How often the words of a phrase pass for it when they are apart.
 _SCATTERED = 0.6
 # The chances that reviews which name a thing praise it, and that a word which they use is said of it.
-_PRAISED_IF_NAMED, _SAID_OF_IT = 0.9, 0.75
+_PRAISED_IF_NAMED, _SAID_OF_IT = 0.9, 0.9
 # A corpus counts as this many items at least, so that what two of its few share is not taken for a commonplace.
 _FEWEST_ITEMS = 60
 # What is left of a point that is true of every item.
@@ -33,7 +35,7 @@ _COMMON = 0.03
 # The power of the shares of reviewers who say it and who name its aspect: a signature dish beats an odd detail.
 _BY_PROMINENCE = 0.1
 # What is left of one person's point, if nobody else has judged its subject, or has said so of it.
-_UNHEARD_OF = 0.55
+_UNHEARD_OF = 0.6
 # It takes one supporter in so many reviewers for a point to be half sound, however well known its words are.
 _REVIEWERS_A_VOICE = 100
 
@@ -90,7 +92,7 @@ def telling(confirmed: float, shared: float, reviewers: int) -> float:
     """The chance that a sentence is confirmed and that at most one similar item shares it, as far as counts can say."""
     alone = (1 - shared) ** _RIVALS + _RIVALS * shared * (1 - shared) ** (_RIVALS - 1)
     trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * min(1, reviewers / _CROWD) ** 4
-    return (confirmed * (_COMMON * (2 - shared) + (1 - 2 * _COMMON) * alone)) ** trust
+    return confirmed**trust * (_COMMON * (2 - shared) + (1 - 2 * _COMMON) * alone) ** max(trust, _LEAST_APART)
 
 
 def aspect_key(aspect: str) -> str:

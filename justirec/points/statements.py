@@ -185,7 +185,9 @@ def _facet(said: Said, facet: range, name: str) -> Said:
 def _stands_for_the_item(text: Text, subject: range) -> bool:
     """As "this thing" does, and "Acme products"."""
     is_branded = text.typed[subject.start].istitle() or capitalised(text.words[subject.start])
-    return singular(text.words[subject.stop - 1]) in wording.STAND_INS and bool(len(subject) == 1 or is_branded)
+    return singular(text.words[subject.stop - 1]) in wording.STAND_INS and bool(
+        len(subject) == 1 or is_branded or text.words[subject.stop - 1] == "products"
+    )
 
 
 def _about(text: Text, subject: range | None) -> Row:

@@ -47,7 +47,8 @@ LIKING_VERBS = word_set("love like enjoy recommend adore get try order hate disl
 # The reviewer does these, or they only say "good" or "bad".
 VERDICT_VERBS = word_set("""appreciate buy prefer seem imagine believe think
 want need miss crave go come return rock suck rule disappoint impress beat wow blow steal kill make take have do be dig
-waste regret thank stand save praise suggest say give rave deserve win hit""")
+waste regret thank stand save praise suggest say give rave deserve win hit experience notice find see
+encounter""")
 # "The strings sound great" says more than "are great", but "the fabric feels soft" no more than "is soft".
 SENSE_VERBS = word_set("sound look smell fit work run play perform")
 COPULAS = word_set(

@@ -22,6 +22,7 @@ _PLURAL_ALONE = frozenset(
 )
 # How much a vote for each of these counts. "Good" is the least that anyone said, and "delicious" says what is good.
 _APPEAL = {"good": 0.01, "bad": 0.01, "great": 0.4, "delicious": 2}
+_KINDS_OF_VENUE = (" restaurant", " hotel", " place", " joint")
 _MILD = frozenset({"nice", "solid", "cool", "neat", "positive", "worthwhile"})
 
 # A verb, which is empty for "is", and the words after it.
@@ -67,6 +68,7 @@ def subject_for(statements: Sequence[Statement], noun: str = "") -> Subject | No
         is_kind |= singular(words[-1] if words else "") in wording.GENRES and noun not in wording.VENUES
         # "This is a great burger" does not make a restaurant one.
         is_kind &= noun not in wording.VENUES or singular(spelling).rpartition(" ")[2] in wording.VENUES
+        is_kind |= noun in wording.VENUES and singular(spelling).endswith(_KINDS_OF_VENUE)
         is_name = roles[Role.NAME] > (_A_DISHS_NAME if noun in wording.VENUES else _A_NAME) * len(alike)
         role = Role.NAME if is_name else Role.KIND if is_kind else Role.PART
         is_known = all(is_word(word) or capitalised(word) for word in words)
