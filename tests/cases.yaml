@@ -163,3 +163,7 @@ whole sentences:
   - {name: hedged tail, reviews: ["It works great for the most part.", "It sounds great for a few weeks."], never: most part|few weeks}
   - {name: one thing once, reviews: ["The screen is bright.", "The HD display is sharp."], never: screen.*display|display.*screen}
   - {name: known for, reviews: [{text: "The flan is creamy.", times: 2}, {text: "The gumbo is creamy.", times: 2}, {text: "We came for the gumbo.", times: 30}], must: ^The gumbo}
+  - {name: near, reviews: ["This hotel is within walking distance of the old town."], must: close to the old town}
+  - {name: near a name, reviews: ["This hostel is fine. Great location, steps from Union Square."], must: '(?-i:close to Union Square)'}
+  - {name: not near, reviews: ["This hotel is not close to the beach.", "This hotel is too close to the airport.", "This hotel is a long walk from the metro.", "This hotel: I wish it was close to the park."], never: close}
+  - {name: near is no reason, reviews: ["This pickup is close to the bridge."], never: close}

@@ -48,7 +48,8 @@ def fits_after(said: Sequence[Rated], one: Rated, longest: int) -> bool:
         all(_can_share_a_subject(other, new) for other in partners)
         and sum(len(other.predicates) for other in [*partners, new]) <= _MOST_PREDICATES
         and all(_words(new).isdisjoint(_words(other)) for other in others)
-        and len(sentence_of([*points, new])) <= longest
+        and len(sentence := sentence_of([*points, new])) <= longest
+        and sentence.count(", and ") < 2
     )
 
 

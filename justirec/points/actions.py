@@ -10,7 +10,7 @@ from justirec.points.text import Text
 from justirec.text.parse import Tag
 from justirec.text.words import word_set
 
-_UNSAID = w.FAINT | (w.HEDGES - {"little", "enough"}) | {"few", "couple", "better", "best", "worse", "worst"}
+_UNSAID = w.FAINT | (w.HEDGES - {"little", "enough"}) | {"few", "couple", "though", "better", "best", "worse", "worst"}
 _NEED_MORE = word_set("keep let allow help provide put bring")
 
 
@@ -38,6 +38,7 @@ def action_of(text: Text, first: int, last: int, lead: list[str], bare: Said) ->
         rest = impersonal(text, first + 1, stop)
         is_whole = stop == end or (stop > first + 1 and tags[stop - 1] in (Tag.ADV, Tag.ADJ, Tag.NOUN))
         is_plain = is_self_contained(rest) if rest else stop == end and (bool(denial) or verb not in w.SENSE_VERBS)
+        is_whole &= tags[stop - 1] != Tag.ADV or rest.split()[-2:-1] not in (["the"], ["to"])
         if is_whole and is_plain and not text.is_hyphen(stop) and _says_it_plainly(verb, rest.split(), bool(denial)):
             return Said(denial + verb, agreeing(verb, rest), first - len(lead), stop, Link.AFTER)
     return bare

@@ -24,7 +24,7 @@ def evidence_for(statements: Sequence[Statement], wordings: Sequence[str]) -> li
     def order(one: Statement) -> tuple:
         said = one.text.lower()
         is_qualified = not _TURNS.isdisjoint(said.split()) or (one.polarity > 0 and (one.rating or 5) < 4)
-        matches = sum(words in said for words in wordings)
+        matches = sum(words.lower() in said for words in wordings)
         return -matches, -one.link, is_qualified, one.sentence_words // 12, -one.time, one.review_id, one.start
 
     cited: dict[int, Cited] = {}

@@ -89,7 +89,11 @@ def description_of(text: Text, adjective: range, subject: range | None, polarity
     if end == start and text.after(start) == "for" and phrase in w.BLAND_PRAISE:
         link = Link.LOOSE
     # "The best for the money" cannot be proved.
-    head = "great" if end > start and phrase in w.BLAND_PRAISE and phrase not in _FIT_FOR_A_USE else degree or phrase
+    head = (
+        "great"
+        if (end > start or phrase == "best") and phrase in w.BLAND_PRAISE and phrase not in _FIT_FOR_A_USE
+        else degree or phrase
+    )
     phrase = f"{head} {text.joined(start, end)}".strip()
     verb = next((w.base_form(word) for word in lead[::-1] if word not in w.STRESS and word != "pretty"), "")
     verb = verb if verb in w.SENSE_VERBS and link == Link.AFTER else ""

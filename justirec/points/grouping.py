@@ -26,6 +26,8 @@ _MOST_QUALITIES = {False: 4, True: 12}
 _PAIRED_AMONG, _MOST_POINTS = 6, {1: 120, -1: 40}
 # With this many reviewers, what only one of them says is kept if little else is said, or several use its words.
 _CROWD, _ENOUGH_POINTS, _WELL_KNOWN = 60, 12, 4
+# With fewer stars, "next to the station" may be a complaint.
+_CONTENT = 4
 # Praise must outweigh those who say the opposite by this much.
 _MAJORITY = 1.5
 # Echoes are counted among so many of the latest reviewers, and so many of their phrases are compared across items.
@@ -41,7 +43,9 @@ def points_of(statements: Sequence[Statement]) -> tuple[ItemPoints, dict[str, in
     echoes = Echoes([one.terms for one in voters.content[:_MOST_HEARD]])
     naming = Naming.of(by_kind[Kind.REVIEW], by_kind[Kind.OPINION], echoes)
     sequels = (one._replace(aspect="") for one in by_kind[Kind.SEQUEL] if naming.is_a_kind(one.aspect))
-    by_aspect = defaultdict(list)
+    by_aspect: dict[str, list[Statement]] = defaultdict(list)
+    if naming.is_a_lodging:
+        by_aspect[sense_of(naming.noun)] += (one for one in by_kind[Kind.NEARBY] if (one.rating or 5) >= _CONTENT)
     for one in (*by_kind[Kind.OPINION], *sequels):
         if one.aspect or not naming.is_a_venue or is_bland(one):
             by_aspect[sense_of(naming.noun if naming.is_the_item(one) else one.aspect)].append(one)
@@ -161,7 +165,8 @@ class _Aspect:
         if not self.is_the_item and plain and all(one.aspect != self.name for one in plain):
             subject = writing.subject_for(plain) or subject
         if sign > 0:
-            predicates = [(verb, wording.PRINTED_AS.get(words, words)) for verb, words in predicates]
+            printed = wording.PRICE_PRINTED_AS if sense_of(self.name) == "price" else wording.PRINTED_AS
+            predicates = [(verb, printed.get(words, words)) for verb, words in predicates]
         written, wordings = writing.sentence(subject, predicates), [words or verb for verb, words in predicates]
         if unfit(text := str(written)):
             return None

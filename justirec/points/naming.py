@@ -11,7 +11,7 @@ from justirec.points.votes import Statement, distinct
 from justirec.points.writing import Subject
 
 # The item's noun is used by this share of the reviewers who use any, and by two of them.
-_AGREED, _ALSO_AGREED = 0.35, 0.15
+_AGREED, _ALSO_AGREED = 0.35, 0.1
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Naming:
     pronoun: Subject
     # The other nouns that many use for it: an "ipad" is a "tablet" too.
     aliases: frozenset[str] = frozenset()
+    # Whether people stay there.
+    is_a_lodging: bool = False
 
     @classmethod
     def of(cls, reviews: list[Statement], opinions: list[Statement], echoes: Echoes) -> Self:
@@ -34,12 +36,12 @@ class Naming:
         noun = min(votes, key=lambda name: (-votes[name], -echoes.in_a_row(terms_of(name)), name), default="")
         called, numbers = [one for one in reviews if one.aspect == noun], Counter(one.number for one in reviews)
         is_common = votes[noun] > 1 or echoes.in_a_row(terms_of(noun)) >= max(3, _AGREED * len(reviews))
+        is_stayed_at = echoes.in_a_row(("stay",)) >= _AGREED * len(reviews) and echoes.in_a_row(("location",)) > 0
         if noun and is_common and votes[noun] >= _AGREED * votes.total() and (subject := writing.subject_for(called)):
-            others = {name for name, users in votes.items() if users >= max(3, _ALSO_AGREED * votes.total())}
-            return cls(
-                noun, called, Subject("", subject.is_plural), frozenset(() if noun in wording.VENUES else others)
-            )
-        return cls("", [], Subject("", numbers[2] > 2 * numbers[1] + 1))
+            others = {name for name, users in votes.items() if users >= max(2, _ALSO_AGREED * votes.total())}
+            aliases = frozenset(() if noun in wording.VENUES else others)
+            return cls(noun, called, Subject("", subject.is_plural), aliases, is_stayed_at or noun in wording.LODGINGS)
+        return cls("", [], Subject("", numbers[2] > 2 * numbers[1] + 1), is_a_lodging=is_stayed_at)
 
     @property
     def is_a_venue(self) -> bool:

@@ -48,7 +48,10 @@ def _predicate(text: Text, first: int, last: int, subject: range | None, polarit
     # The tagger may take "wrinkle" in "doesn't wrinkle" for a noun.
     is_verb = tags[first] == Tag.VERB or bool(_DOES_NOT.fullmatch(text.typed[first - 1]))
     if not (is_verb and tags[first] != Tag.VERB) and (adjective := adjective_in(text, first, last, subject)):
-        return description_of(text, adjective, subject, polarity, bare)
+        said = description_of(text, adjective, subject, polarity, bare)
+        # "Nicely" alone describes nothing, but its verb may.
+        if said is not bare or tags[first] != Tag.ADV:
+            return said
     if tags[first] == Tag.VERB and w.base_form(words[first]) in w.LIKING_VERBS:
         is_object = subject and first < subject.start <= last + 2
         return bare._replace(link=Link.AFTER) if is_object and (polarity < 0 or not is_denied) else bare
@@ -58,6 +61,6 @@ def _predicate(text: Text, first: int, last: int, subject: range | None, polarit
         return bare if polarity > 0 and is_denied and any(map(is_good, said.words.split())) else said
     is_lacking = lead[-1:] == ["no"] and last == first + 1 and tags[first] == Tag.NOUN and words[first].isalpha()
     is_whole = abs(subject.start - first) <= 4 if subject else text.after(last) not in ("on", "of", "to", "for")
-    if is_lacking and is_whole and singular(phrase) not in w.NO_ASPECTS:
+    if is_lacking and is_whole and singular(phrase) not in w.NO_ASPECTS | w.MATTERS:
         return Said("have", f"no {phrase}", first - 1, last, Link.AFTER)
     return by_its_verb(text, first, subject, bare) if polarity > 0 and not is_denied else bare

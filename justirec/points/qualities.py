@@ -21,7 +21,7 @@ _TOGETHER = 0.12
 # An adjective that this many put before the noun, and few after it, is part of its name: "soft shell crab".
 _PART_OF_A_NAME = 4
 _VERDICTS = wording.BLAND_PRAISE | wording.BLAND_BLAME
-_OF_THE_PRICE, _BY_DETAIL = (" price", " money", " cost", " buck", " cash"), 0.3
+_OF_THE_PRICE, _BY_DETAIL = (" price", " money", " cost", " buck", " cash"), 0.15
 _DENIALS = ("not", "never")
 
 
@@ -64,11 +64,11 @@ class Quality:
         head = words.removeprefix("not ").removeprefix("too ").partition(" ")[0]
         if (is_in_a_name or (head in wording.CLASSING and before >= _PART_OF_A_NAME)) and before > 2 * after:
             return False
-        is_manner = head in wording.MANNERS or head in wording.DEGREES
+        is_a_lead = head in wording.MANNERS or head in wording.DEGREES or head == "close"
         if (
             verb
             or words.replace("-", " ") in wording.SET_PHRASES
-            or is_manner
+            or is_a_lead
             or is_gradable(head)
             or head in _VERDICTS
         ):
@@ -147,7 +147,8 @@ def means_the_same(first: str, second: str) -> bool:
         return alike(shorter[0], " ".join(longer))
     if (shorter[0] in _DENIALS) != (longer[0] in _DENIALS) or (len(shorter) > 1) != (len(longer) > 1):
         return False
-    return alike(shorter[0], longer[0]) and alike(shorter[-1], longer[-1])
+    ends = (0, -1, -2) if len(shorter) > 3 else (0, -1)
+    return all(alike(shorter[end], longer[end]) for end in ends)
 
 
 @lru_cache(1 << 17)

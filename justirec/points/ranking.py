@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from justirec.aspects.synonyms import sense_of
 from justirec.points.point import ItemPoints, Point
+from justirec.points.wording import MANNERS
 
 # An item with few reviewers has, in effect, this many more who say nothing.
 _SILENT_REVIEWERS = 20
@@ -24,6 +25,8 @@ _BY_CHANCE, _BY_A_VOICE = 0.3, 0.35
 _RIVALS, _LIKENESS, _BY_USERS = 4, 14, 0.3
 # The chances that reviews bear out a sentence in other words: at all, and its quality once they name its subject.
 _ANYWAY, _IN_OTHER_WORDS = 0.08, 0.45
+# One person's rare words set no item apart, so they count as at least this likely elsewhere.
+_LONE_WORDS = 0.45
 # How often the words of a phrase pass for it when they are apart.
 _SCATTERED = 0.6
 # The chances that reviews which name a thing praise it, and that a word which they use is said of it.
@@ -42,6 +45,7 @@ _REVIEWERS_A_VOICE = 100
 # By key, a sum over all items.
 Background = Mapping[str, float]
 ALL_ITEMS = ""
+_LEADS = MANNERS | {"not", "never", "too", "have"}
 
 
 class Rated(NamedTuple):
@@ -104,7 +108,8 @@ def _worth(point: Point, item: ItemPoints, background: Background) -> float:
     agreement, freshness = (praised + 1) / (praised + blamed + 1), (point.weight / point.people) ** 0.5
     named, said = (min(1, max(point.people, users) / reviewers) for users in (point.echoes[0], min(point.echoes)))
     # What one or two people say is more likely to be meant as praise if others use the word so.
-    tone = min((_tone(one, background) for one in point.qualities), default=1) ** (2 / point.people)
+    own = _confirmed(item, point.people)
+    tone = min((_tone(one, own, background) for one in point.qualities), default=1) ** (2 / point.people**2)
     # One person's name for a thing, which nobody else has judged in any item, is often a misreading or an odd detail.
     others = background.get(aspect_key(point.aspect), 0) - (praised + blamed) / (reviewers + _SILENT_REVIEWERS)
     if praised < 2 and not point.is_of_the_item:
@@ -121,9 +126,8 @@ def _elsewhere(terms: list[str], users: int, background: Background) -> float:
         return _among_rivals(max(0, background.get(_phrase_key(phrase), 0) - own) + _BY_CHANCE, users, background)
 
     scattered = math.prod(map(chance, terms))
-    if len(terms) < 2:
-        return scattered
-    return _SCATTERED * scattered + (1 - _SCATTERED) * min(chance(" ".join(pair)) for pair in pairwise(terms))
+    in_a_row = min((chance(" ".join(pair)) for pair in pairwise(terms)), default=scattered)
+    return max(_SCATTERED * scattered + (1 - _SCATTERED) * in_a_row, _LONE_WORDS * (users < 2))
 
 
 def _among_rivals(items: float, users: int, background: Background) -> float:
@@ -139,9 +143,10 @@ def _heard_again(people: float) -> float:
     return 1 - math.exp(-_BY_A_VOICE * max(people / 2, people - _BY_CHANCE))
 
 
-def _tone(words: str, background: Background) -> float:
-    praise, blame = background.get(_tone_key(words, 1), 0), background.get(_tone_key(words, -1), 0)
-    return (praise + 0.5) / (praise + 2 * blame + 0.8)
+def _tone(quality: str, own: float, background: Background) -> float:
+    """The share of praise in what other items' reviews say with a quality's first word. It is low if they never do."""
+    praise, blame = max(0, background.get(_tone_key(quality, 1), 0) - own), background.get(_tone_key(quality, -1), 0)
+    return (praise + 0.25) / (praise + 2 * blame + 0.6)
 
 
 def _phrase_key(phrase: str) -> str:
@@ -152,5 +157,7 @@ def _point_key(aspect: str, quality: str) -> str:
     return f"{sense_of(aspect)}:{quality}"
 
 
-def _tone_key(words: str, polarity: int) -> str:
-    return f"{polarity:+} {words}"
+def _tone_key(quality: str, polarity: int) -> str:
+    """By "easy" for "easy to read", and by both words of "well made" and "not sticky"."""
+    first, *rest = quality.replace("-", " ").split()
+    return " ".join([f"{polarity:+}", first, *rest[: first in _LEADS]])

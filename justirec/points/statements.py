@@ -14,6 +14,7 @@ from justirec.meaning.exclusions import CUES, ruled_out
 from justirec.points import wording
 from justirec.points.echoes import terms_by_review
 from justirec.points.linking import Link
+from justirec.points.nearness import nearby
 from justirec.points.phrasing import predicates
 from justirec.points.said import Said
 from justirec.points.subjects import is_about_the_item, is_anothers, number_of, opening_of, role_of, subject_of
@@ -27,6 +28,7 @@ from justirec.text.voices import letters, stable_hash
 _LONG_ENOUGH_TO_REPEAT = 25
 # An opinion that the model is less sure of than this is counted, but is never a sentence's only ground.
 _SURE = 0.4
+_NO_PARTS = wording.DELIVERY | wording.MATTERS
 _OF_THE_REVIEW = {"review_id", "user_id", "item_id", "voice", "rating", "time"}
 _OWN = pa.schema([("row", pa.int32()), *(one for one in schemas.STATEMENTS if one.name not in _OF_THE_REVIEW)])
 Row = dict[str, Any]
@@ -38,6 +40,8 @@ class Kind(StrEnum):
     OPINION = "opinion"
     # An opinion of "it", which is the item's if the `aspect` that was named just before is the item.
     SEQUEL = "sequel"
+    # What the item is near, which is a reason only if people stay there.
+    NEARBY = "nearby"
     # What the author avoids, as its `aspect`.
     EXCLUSION = "exclusion"
     # For the generators to read.
@@ -47,7 +51,8 @@ class Kind(StrEnum):
 def statements_of(reviews: pa.Table, parse: Parse, mentions: pa.Table, justifications: pa.Table) -> pa.Table:
     """`reviews` have a `voice`, and the other two tables a `row`. Justifications bring their `text`."""
     texts, text = reviews["text"].to_pylist(), Text.of(parse)
-    rows = [*_reviews(parse, text), *_opinions(parse, text, texts, mentions), *_exclusions(reviews["text"])]
+    rows = [*_reviews(parse, text), *_opinions(parse, text, texts, mentions), *_nearby(parse, text, texts)]
+    rows += _exclusions(reviews["text"])
     rows += [row | {"kind": Kind.JUSTIFICATION} for row in justifications.select(["row", "text"]).to_pylist()]
     users = reviews["user_id"].to_pylist()
     people = [stable_hash(user or letters(whole)) for user, whole in zip(users, texts, strict=True)]
@@ -96,7 +101,7 @@ def _opinions(parse: Parse, text: Text, texts: list[str], mentions: pa.Table) ->
         parse.word_at(mentions["row"], pc.subtract(mentions[name], int(name.endswith("end")))).tolist()
         for name in ("start", "end", "opinion_start", "opinion_end")
     ]
-    starts, ends, bounds = parse.words.start.item, parse.words.end.item, parse.words.bounds.tolist()
+    bounds = parse.words.bounds.tolist()
     facts = (mentions[name].to_pylist() for name in ("row", "polarity", "confidence"))
     reader = _Reader(text)
     for row, polarity, confidence, *words in zip(*facts, *edges, strict=True):
@@ -106,23 +111,34 @@ def _opinions(parse: Parse, text: Text, texts: list[str], mentions: pa.Table) ->
             last = max(subject.stop if subject else 0, said.last)
             if not wording.DELIVERY_VERBS.isdisjoint(text.words[first:last]) or said.words.endswith(" packed"):
                 continue
-            start, end = starts(text.edus[first][0]), ends(text.edus[last - 1][1] - 1)
-            about = _about(text, subject)
-            yield about | {
-                "row": row,
-                "kind": Kind.SEQUEL if reader.antecedent else Kind.OPINION,
-                "aspect": reader.antecedent or about["aspect"],
-                "polarity": polarity,
-                "verb": said.verb,
-                "words": said.words,
-                "link": said.link if (confidence or 1) >= _SURE else Link.LOOSE,
-                "start": start,
-                "text": texts[row][start:end],
-                "core_start": starts(first) - start,
-                "core_end": ends(last - 1) - start,
-                "sentence_words": text.sentences[last - 1][1] - text.sentences[first][0],
-                "is_sentence": text.sentences[first] == [text.edus[first][0], text.edus[last - 1][1]],
-            }
+            about, link = _about(text, subject), said.link if (confidence or 1) >= _SURE else Link.LOOSE
+            about |= {"kind": Kind.SEQUEL, "aspect": reader.antecedent} if reader.antecedent else {"kind": Kind.OPINION}
+            yield about | _placed(parse, text, texts, row, Said(said.verb, said.words, first, last, link), polarity)
+
+
+def _nearby(parse: Parse, text: Text, texts: list[str]) -> Iterator[Row]:
+    for said in nearby(parse, text):
+        row = int(np.searchsorted(parse.words.bounds, said.first, "right")) - 1
+        yield _about(text, None) | {"kind": Kind.NEARBY} | _placed(parse, text, texts, row, said, 1)
+
+
+def _placed(parse: Parse, text: Text, texts: list[str], row: int, said: Said, polarity: int) -> Row:
+    """A predicate with the clauses that hold it."""
+    starts, ends, first, last = parse.words.start.item, parse.words.end.item, said.first, said.last
+    start, end = starts(text.edus[first][0]), ends(text.edus[last - 1][1] - 1)
+    return {
+        "row": row,
+        "polarity": polarity,
+        "verb": said.verb,
+        "words": said.words,
+        "link": said.link,
+        "start": start,
+        "text": texts[row][start:end],
+        "core_start": starts(first) - start,
+        "core_end": ends(last - 1) - start,
+        "sentence_words": text.sentences[last - 1][1] - text.sentences[first][0],
+        "is_sentence": text.sentences[first] == [text.edus[first][0], text.edus[last - 1][1]],
+    }
 
 
 @dataclass
@@ -146,7 +162,7 @@ class _Reader:
         place, earlier = (subject or opinion).start, self.named if self.named.start >= review else None
         if subject:
             name = aspect_name(text.joined(subject.start, subject.stop))
-            if name in wording.NO_ASPECTS or name.rpartition(" ")[2] in wording.DELIVERY or is_anothers(text, subject):
+            if name in wording.NO_ASPECTS or name.rpartition(" ")[2] in _NO_PARTS or is_anothers(text, subject):
                 return
             if name in wording.FACETS and earlier and text.sentences[earlier.start] == text.sentences[place]:
                 for said in predicates(text, opinion, subject, polarity) if opinion else ():

@@ -38,7 +38,7 @@ class Text:
         return cls(
             forms[parse.words.form].tolist(),
             lower[parse.words.form].tolist(),
-            parse.tags.tolist(),
+            _with_verbs_mended(parse).tolist(),
             (parse.words.gap == Gap.NONE).tolist(),
             spans(parse.bounds, edu),
             spans(sentence_bounds, (np.cumsum(parse.opens_sentence) - 1)[edu]),
@@ -61,3 +61,17 @@ class Text:
     def is_hyphen(self, at: int) -> bool:
         """Whether this word joins two others into one."""
         return 0 < at < len(self.words) - 1 and self.words[at] == "-" and self.is_glued[at] and self.is_glued[at + 1]
+
+
+def _with_verbs_mended(parse: Parse) -> np.ndarray:
+    """The tagger takes "folds" in "the stand folds neatly" for a noun, though its clause has no other verb."""
+    words, tags = parse.words, parse.tags.copy()
+    ending = words.map(
+        lambda word: 1 if word.endswith("s") else 2 * (word.endswith("ly") or word in ("well", "up")), int
+    )
+    found = (ending[1:-1] == 1) & (ending[2:] == 2) & (tags[1:-1] == Tag.NOUN) & np.isin(tags[:-2], (*NOUNS, Tag.CCONJ))
+    for at in (np.flatnonzero(found) + 1).tolist():
+        first, last = parse.bounds[parse.edu_of_word[at] :][:2]
+        if not np.isin(tags[at if tags[at - 1] == Tag.CCONJ else first : last], (Tag.VERB, Tag.AUX)).any():
+            tags[at] = Tag.VERB
+    return tags

@@ -32,7 +32,7 @@ sublime killer top_notch top-notch spot_on on_point to_die_for out_of_this_world
 favorite favourite fave greatest finest impressive magnificent splendid awsome scrumptious delectable delightful
 remarkable extraordinary solid well perfectly beautifully nicely wonderfully flawlessly flawless impeccable superior
 ideal special super top amazeballs bomb dope sick legit worthwhile positive neat unbeatable unmatched wicked
-kickass rad crazy exquisite""")
+kickass rad tremendous crazy exquisite""")
 PRINTABLE_BLAME = ("disappointing", "poor", "mediocre", "bad")
 BLAND_BLAME = frozenset(PRINTABLE_BLAME) | word_set("""terrible horrible awful worst lousy crappy abysmal atrocious
 dreadful horrendous meh subpar underwhelming unimpressive lackluster forgettable pathetic useless worthless garbage
@@ -68,17 +68,19 @@ part side point reason idea choice option addition people person friend family w
 deal touch surprise plus bonus find year week month hour minute kind type sort experience visit trip money order thanks
 result problem issue complaint fact matter moment start work example amount memory top bottom area condition company
 brand gift present job love fun one use need change difference alternative replacement upgrade improvement take
-combination benefit situation potential""")
+combination benefit situation potential investment purpose name""")
 # "At this price" does not say what the item is.
 NOT_THE_ITEM = STAND_INS | NO_ASPECTS | word_set("price size color colour quality range level season style feature age")
 # In a review of one of these, "it" is mostly a dish or a room.
+LODGINGS = word_set("hotel inn resort motel hostel apartment flat guesthouse lodge cabin property")
 VENUES = word_set("""place restaurant hotel bar cafe café shop store spot joint bakery diner pub inn resort motel hostel
 brewery salon spa location establishment bistro eatery market""")
 # An item is one of these, and does not have one.
 GENRES = word_set("""shooter platformer rpg jrpg arpg roguelike roguelite metroidvania shmup simulator sim
-puzzler brawler fighter racer novel thriller memoir documentary sequel remake remaster""")
+puzzler brawler fighter racer novel thriller memoir documentary sequel remake remaster crawler clone""")
 # Praise that a shop would put another way.
 PRINTED_AS = {"cheap": "inexpensive", "addicting": "addictive", "comfy": "comfortable", "light weight": "lightweight"}
+PRICE_PRINTED_AS = dict.fromkeys(["cheap", "inexpensive", "small"], "low")
 NEVER_IT = word_set("price value cost quality construction")
 # They are said of the dish that was just named.
 FACETS = word_set("flavor flavour taste texture")
@@ -106,6 +108,7 @@ true_to_size light_weight fast_paced laid_back""")
 # These say nothing without the words that follow them, which open with this one.
 INCOMPLETE = {
     "close": "to",
+    "similar": "to",
     "full": "of",
     "worth": "the",
     "packed": "with",
@@ -131,6 +134,8 @@ OPPOSED_KINDS = {
         "small_large small_big hot_cold thin_thick short_long sweet_savory light_dark old_new high_low"
     )
 }
+# "The hinge issue" is no part of an item.
+MATTERS = word_set("issue problem solution exception")
 DELIVERY = word_set(
     "shipping shipment delivery seller vendor package packaging packing box courier postage arrival amazon"
 )

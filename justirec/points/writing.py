@@ -73,6 +73,7 @@ def subject_for(statements: Sequence[Statement], noun: str = "") -> Subject | No
         role = Role.NAME if is_name else Role.KIND if is_kind else Role.PART
         is_known = all(is_word(word) or capitalised(word) for word in words)
         is_owned = "'" in spelling and not all(is_word(word.partition("'")[0]) for word in words)
+        is_owned |= "'s " in spelling and singular(words[-1]) in wording.VENUES | wording.LODGINGS
         is_spelled = is_known or len({one.person for one in alike}) >= _FEWEST_TO_SPELL
         if words and is_spelled and not is_owned and (is_word(words[-1]) or role != Role.NAME):
             written = _as_written(spelling, alike)
@@ -107,7 +108,8 @@ def _is_plural(spelling: str, alike: list[Statement]) -> bool:
 
 
 def is_well_spelled(predicate: Predicate) -> bool:
-    return all(is_word(word) or capitalised(word) for word in _WORD.findall(" ".join(predicate)))
+    """A word has a capital here only in the name of a place."""
+    return all(is_word(word) or capitalised(word) or word.istitle() for word in _WORD.findall(" ".join(predicate)))
 
 
 def sentence(subject: Subject, predicates: Sequence[Predicate]) -> Written:
