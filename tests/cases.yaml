@@ -166,4 +166,4 @@ whole sentences:
   - {name: near, reviews: ["This hotel is within walking distance of the old town."], must: close to the old town}
   - {name: near a name, reviews: ["This hostel is fine. Great location, steps from Union Square."], must: '(?-i:close to Union Square)'}
   - {name: not near, reviews: ["This hotel is not close to the beach.", "This hotel is too close to the airport.", "This hotel is a long walk from the metro.", "This hotel: I wish it was close to the park."], never: close}
-  - {name: near is no reason, reviews: ["This pickup is close to the bridge."], never: close}
+  - {name: near is no reason, reviews: ["This cable is sturdy. Within walking distance of the bridge."], never: close}
