@@ -15,7 +15,7 @@ from justirec.points.point import ItemPoints, Point
 from justirec.points.qualities import are_opposed
 from justirec.points.ranking import ALL_ITEMS, Background, aspect_key
 from justirec.points.statements import Kind
-from justirec.points.wording import BLAND_BLAME
+from justirec.points.wording import BLAND_BLAME, COMMONPLACE
 from justirec.results import Interest, Tastes
 from justirec.text.vocabulary import trim
 from justirec.text.voices import stable_hash
@@ -31,6 +31,8 @@ _BY_KIND = 0.35
 _LET_DOWN = 5.0
 # However many of an item's reviewers judge a thing, no more than this share is expected of one user's reviews.
 _MOST_EXPECTED = 0.4
+# To write of these is no taste.
+_EVERYONES = {"food", "meal", "dish", "menu", "drink", "game", "book", "place", "restaurant", "hotel", "spot"}
 
 
 class _Habit(NamedTuple):
@@ -152,4 +154,5 @@ def _shown(opinion: dict) -> str:
 def _names(aspect: str) -> tuple[str, ...]:
     """Itself, its last word, and its nearest kind: a "dry martini" is a martini and a cocktail."""
     head = aspect.rpartition(" ")[2]
-    return tuple(dict.fromkeys((aspect, head, *kinds_of(head)[:1]))) if aspect else ()
+    names = (aspect, head, *kinds_of(head)[: head not in COMMONPLACE])
+    return tuple(name for name in dict.fromkeys(names) if name and name not in _EVERYONES)

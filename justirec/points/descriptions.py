@@ -79,6 +79,9 @@ def description_of(text: Text, adjective: range, subject: range | None, polarity
     denied = [word for word in lead if word not in w.STRESS and word not in ("too", "overly", "that", "at", "be")]
     if is_denied and (denied[-1] not in NEGATORS or phrase in w.BLAND_PRAISE or phrase in w.BLAND_BLAME):
         return bare
+    # "Not too exciting" is no praise, whatever the model took it for.
+    if is_denied and polarity > 0 and (is_kind_word(phrase) or phrase in w.VAGUE - {"sweet", "strong"}):
+        return None
     if link == Link.BEFORE and _names_a_kind(text, adjective):
         return None
     start = subject.stop if subject and link == Link.BEFORE else last

@@ -32,7 +32,7 @@ sublime killer top_notch top-notch spot_on on_point to_die_for out_of_this_world
 favorite favourite fave greatest finest impressive magnificent splendid awsome scrumptious delectable delightful
 remarkable extraordinary solid well perfectly beautifully nicely wonderfully flawlessly flawless impeccable superior
 ideal special super top amazeballs bomb dope sick legit worthwhile positive neat unbeatable unmatched wicked
-kickass rad tremendous crazy exquisite""")
+kickass rad serious tremendous crazy exquisite""")
 PRINTABLE_BLAME = ("disappointing", "poor", "mediocre", "bad")
 BLAND_BLAME = frozenset(PRINTABLE_BLAME) | word_set("""terrible horrible awful worst lousy crappy abysmal atrocious
 dreadful horrendous meh subpar underwhelming unimpressive lackluster forgettable pathetic useless worthless garbage
