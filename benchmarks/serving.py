@@ -73,8 +73,9 @@ def loads(run):
 
 def measure(url, load, clients, seconds, seed):
     """Replies a second, and a line that describes them."""
-    (route, request), chance, end, replies = load, random.Random(seed), time.perf_counter() + seconds, []
+    (route, request), chance, replies = load, random.Random(seed), []
     with httpx.Client(base_url=url, timeout=60, trust_env=False, limits=httpx.Limits(max_connections=None)) as client:
+        end = time.perf_counter() + seconds
 
         def ask(_):
             while time.perf_counter() < end:
