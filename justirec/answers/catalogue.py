@@ -23,7 +23,7 @@ from justirec.store.lease import Taken
 from justirec.store.run_folder import RunFolder
 from justirec.store.storage import Location
 
-_ITEMS_CACHED, _USERS_CACHED, _FOOTERS_CACHED = 512, 2048, 512
+_ITEMS_CACHED, _USERS_CACHED, _FOOTERS_CACHED = 512, 2048, 64
 # Praise of the item by its own name says nothing of it.
 _OWN_NAME, _WORDS_OF_A_NAME = 0.3, 3
 

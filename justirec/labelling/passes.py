@@ -1,6 +1,8 @@
 """A pass: many pieces of work, such as shards, each through the same steps. Who does them is the `Crew`'s affair."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any, Protocol
@@ -74,6 +76,19 @@ def all_steps(steps: Sequence[Step], piece: Any) -> Any:
     return reduce(lambda done, step: step.work(done), steps, piece)
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Steps make many objects and hardly a cycle, and each search for cycles goes through all of torch."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def _guarded(work: Callable[[Any], Any], numbered: tuple[int, Any]) -> tuple[int, Any]:
     """An error takes the place of its piece, and passes through the later steps."""
     number, piece = numbered

@@ -1,8 +1,6 @@
 """The labelling steps on one shard of a run. Each leaves out what the draft already holds, and is safe to repeat."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -65,25 +63,11 @@ def _load(draft: Draft, method: Method, name: str) -> _Shard:
     return _Shard(name, reviews, notes, missing, analysis)
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """These steps make many objects and hardly a cycle, and each search for cycles goes through all of torch."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collection()
 def _analyse(step: Callable[[Models, Analysis], None], method: Method, shard: _Shard) -> _Shard:
     step(WorkerModels(method), shard.analysis)
     return shard
 
 
-@_without_collection()
 def _save(draft: Draft, method: Method, shard: _Shard) -> int:
     analysis, name = shard.analysis, shard.name
     assert analysis.segments is not None and analysis.scores is not None

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
 from typing import Any
 
 from justirec.cluster.session import cluster_address, ray_is_running, ray_session
 from justirec.config import Compute, Device, Workers
-from justirec.labelling.passes import InPlace, Split, Step, all_steps
+from justirec.labelling.passes import InPlace, Split, Step
 from justirec.store.storage import Location
-from justirec.workflow.forks import cores_to_fork, on_forks
 
 # Work of fewer seconds than this is done sooner in this process than Ray could start, or than it could hand it out.
 _SECONDS_TO_START_RAY, _SECONDS_TO_HAND_OUT = 15, 2
-_SECONDS_TO_FORK = 1
 # A request to an object store, against a read from a disk.
 _REMOTE_SLOWNESS = 10
 
@@ -59,8 +56,6 @@ class Session(ExitStack):
             from justirec.nn.hardware import match_threads
 
             match_threads(Workers(count=1, cpus=1))
-        elif (cores := min(self._cores(seconds), len(pieces))) > 1:
-            return on_forks(pieces, partial(all_steps, steps), cores)
         return InPlace().through(pieces, steps, seconds)
 
     def spread(self, wholes: Sequence[Any], split: Split, work: Callable[[Any], Any], seconds: float) -> Iterator[Any]:
@@ -69,8 +64,6 @@ class Session(ExitStack):
             from justirec.pipelines.spreading import spread
 
             return spread(wholes, split, work, workers)
-        if (cores := self._cores(seconds)) > 1:
-            return on_forks((piece for whole in wholes for piece in split(whole)), work, cores)
         return InPlace().spread(wholes, split, work, seconds)
 
     def failure_of(self, work: Callable[..., Any], *arguments: Any) -> Exception | None:
@@ -84,11 +77,6 @@ class Session(ExitStack):
         if not (self.wants_ray or self._joined):
             return seconds >= _SECONDS_TO_START_RAY
         return uses_model or seconds >= _SECONDS_TO_HAND_OUT
-
-    def _cores(self, seconds: float) -> int:
-        """For work that stays off Ray. An object store's client would share its connections with a fork."""
-        is_local = all(one.is_local for one in (self.out, *self.reads) if one)
-        return cores_to_fork(self.compute.cpus) if is_local and seconds >= _SECONDS_TO_FORK else 1
 
     def _one_thread_each(self) -> Workers:
         """More threads would add in another order, and so let the number of workers tip a score over the threshold."""
