@@ -1,6 +1,7 @@
 """What every request to the API passes: a limit on those in progress, a deadline, and Prometheus metrics."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections.abc import AsyncIterator
@@ -8,12 +9,14 @@ from contextlib import asynccontextmanager
 from datetime import date
 from typing import Any
 
+import psutil
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
 from justirec.config import ServeSettings
 from justirec.results import Answer
 
 _DAYS = (7, 30, 90, 365, 730, 1825, 3650)
+_SECONDS_TO_SEND_REPLIES = 0.5
 
 
 class Overloaded(Exception):
@@ -22,7 +25,7 @@ class Overloaded(Exception):
 
 class Gate:
     def __init__(self, settings: ServeSettings) -> None:
-        self.settings, self.inside = settings, 0
+        self.settings, self.inside, self._was_full = settings, 0, False
         own: dict[str, Any] = {"namespace": "justirec", "registry": CollectorRegistry()}
         self.registry = own["registry"]
         self.requests = Counter("requests", "Requests to the models.", ["route", "outcome"], **own)
@@ -56,6 +59,7 @@ class Gate:
     @asynccontextmanager
     async def admit(self, route: str) -> AsyncIterator[None]:
         if self.inside >= self.settings.queue:
+            self._was_full = True
             self.requests.labels(route, "queue_full").inc()
             raise Overloaded("the queue is full; try again")
         self.inside += 1
@@ -71,3 +75,14 @@ class Gate:
             self.inside -= 1
             self.requests.labels(route, outcome).inc()
             self.seconds.labels(route).observe(time.monotonic() - began)
+            if self._was_full and not self.inside:
+                self._was_full = False
+                asyncio.get_running_loop().call_later(_SECONDS_TO_SEND_REPLIES, _give_memory_back)
+
+
+def _give_memory_back() -> None:
+    """An overload leaves cycles that Python would collect late, and holes in the heap that the next would add to."""
+    gc.collect()
+    # psutil has it from 7.2, and not for every C library.
+    if hasattr(psutil, "heap_trim"):
+        psutil.heap_trim()
