@@ -95,9 +95,9 @@ def read_tables(files: Sequence[Location], columns: list[str] | None = None) -> 
 
 def tables_of(pieces: Sequence[Any], make: Callable[[Any], Iterable[pa.Table]]) -> Dataset:
     def read(batch: pa.Table) -> Iterator[pa.Table]:
-        return (table for piece in _unwrap(batch) for table in make(piece))
+        return (table for piece in unwrap(batch) for table in make(piece))
 
-    return ray.data.from_blocks(list(map(_wrap, pieces))).map_batches(read, batch_size=None, batch_format="pyarrow")
+    return ray.data.from_blocks(list(map(wrap, pieces))).map_batches(read, batch_size=None, batch_format="pyarrow")
 
 
 def _itself(work: Work) -> Work:
@@ -105,7 +105,7 @@ def _itself(work: Work) -> Work:
 
 
 def _each(work: Work, batch: pa.Table) -> Iterator[pa.Table]:
-    return (_wrap(work(piece)) for piece in _unwrap(batch))
+    return (wrap(work(piece)) for piece in unwrap(batch))
 
 
 class _Actor:
@@ -140,20 +140,20 @@ def _map(rows: Dataset, function: Any, **options: Any) -> Dataset:
 
 def _results(rows: Dataset) -> Iterator[Any]:
     for batch in rows.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
-        yield from _unwrap(batch)
+        yield from unwrap(batch)
 
 
 def _dataset(pieces: Sequence[Any]) -> Dataset:
     # Not from_arrow, which starts a task for every table just to count its rows.
-    rows = ray.data.from_blocks([_wrap(piece) for piece in pieces])
+    rows = ray.data.from_blocks([wrap(piece) for piece in pieces])
     # Ray holds results back until they fill a block, and progress would show only at the end.
     rows.context.target_max_block_size = 1
     return rows
 
 
-def _wrap(value: Any) -> pa.Table:
+def wrap(value: Any) -> pa.Table:
     return pa.table({"pickled": pa.array([pickle.dumps(value)], pa.large_binary())})
 
 
-def _unwrap(batch: pa.Table) -> Iterator[Any]:
+def unwrap(batch: pa.Table) -> Iterator[Any]:
     return map(pickle.loads, batch["pickled"].to_pylist())

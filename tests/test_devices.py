@@ -33,7 +33,6 @@ from justirec.text.words import split_words
 
 BERT, ONE_STEP = str(BUNDLED / "classifier"), Schedule(epochs=1, batch_size=8, learning_rate=1e-4)
 pytestmark = pytest.mark.filterwarnings("ignore:PyTorch was compiled without cuDNN")
-ASKS_THE_HUB = pytest.mark.xfail(reason="on a GPU, transformers downloads kernels unless loaded with use_kernels=False")
 
 
 @pytest.mark.parametrize(
@@ -115,7 +114,7 @@ def trained_there(recipe, rows, folder):
 @pytest.mark.parametrize(
     "recipe",
     [
-        pytest.param(EncoderTaggerRecipe(BERT, ONE_STEP), marks=ASKS_THE_HUB),
+        EncoderTaggerRecipe(BERT, ONE_STEP),
         FastTaggerRecipe(Location.of(BUNDLED / "segmenter"), ONE_STEP),
     ],
 )
@@ -138,7 +137,6 @@ def test_an_opinion_model_learns_and_reads_there(recipe, tmp_path):
 JUDGED = target_rows(pa.chunked_array([TEXTS * 2]), pa.chunked_array([[1, 1, 0] * 2]))
 
 
-@ASKS_THE_HUB
 @pytest.mark.parametrize("frozen", [0, 0.5])
 def test_a_classifier_learns_and_scores_there(frozen, tmp_path):
     with pretend_gpu(), no_compiler():

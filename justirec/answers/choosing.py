@@ -20,7 +20,7 @@ from justirec.results import Answer, Code, Evidence, Highlight, Highlights, Supp
 from justirec.text.inflection import aspect_name
 
 WRITER = "writer"
-_CITED, _CITED_FOR_SEVERAL, _HIGHLIGHTS = 3, 4, 5
+_CITED, _HIGHLIGHTS = 3, 5
 # A point that is chosen for a taste is at least this likely to be confirmed.
 _LIKELY = 0.35
 # What is left of a point's merit each time that the slate has been on its aspect.
@@ -173,11 +173,9 @@ def _as_one(points: list[Point], item: Item) -> Highlight:
     shown = [highlight(point, item) for point in points]
     if len(shown) == 1:
         return shown[0]
-    firsts, seconds = ([one for part in shown for one in part.evidence[at : at + 1]] for at in (0, 1))
+    two_each = (one for at in (0, 1) for part in shown for one in part.evidence[at : at + 1])
     support = min((part.support for part in shown), key=lambda one: one.positive)
-    return Highlight(
-        sentence_of(points), shown[0].aspect, support, list(dict.fromkeys(firsts + seconds))[:_CITED_FOR_SEVERAL]
-    )
+    return Highlight(sentence_of(points), shown[0].aspect, support, list(dict.fromkeys(two_each)))
 
 
 def _by_complainers(item: Item) -> list[Point]:

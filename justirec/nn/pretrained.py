@@ -13,5 +13,7 @@ def load_pretrained(auto_class: str, name: str, **options: Any) -> Any:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    # On a GPU, a model would otherwise download compiled kernels from the hub.
+    options |= {"use_kernels": False} if auto_class.startswith("AutoModel") else {}
     with loading(name), Location.of(name).on_disk() if "://" in name else nullcontext(name) as source:
         return getattr(transformers, auto_class).from_pretrained(source, **options)
