@@ -167,3 +167,6 @@ whole sentences:
   - {name: near a name, reviews: ["This hostel is fine. Great location, steps from Union Square."], must: '(?-i:close to Union Square)'}
   - {name: not near, reviews: ["This hotel is not close to the beach.", "This hotel is too close to the airport.", "This hotel is a long walk from the metro.", "This hotel: I wish it was close to the park."], never: close}
   - {name: near is no reason, reviews: ["This cable is sturdy. Within walking distance of the bridge."], never: close}
+  - {name: hardly, reviews: ["The fan hardly makes any noise.", "The lid rarely leaks."], never: does not}
+  - {name: half a comparison, reviews: ["They last a lot longer than my old ones."], never: longer}
+  - {name: the price once, reviews: ["It is inexpensive.", "The price is reasonable."], never: inexpensive.*price}

@@ -8,6 +8,7 @@ from justirec.points.echoes import terms_of
 from justirec.points.point import Form, Point
 from justirec.points.qualities import can_be_joined
 from justirec.points.ranking import Rated, telling
+from justirec.points.wording import OF_A_LOW_PRICE
 from justirec.points.writing import Written, listed
 
 LONGEST = 110
@@ -80,6 +81,7 @@ def _can_share_a_subject(first: Point, second: Point) -> bool:
     return (
         first.is_plural == second.is_plural
         and not is_bland
+        and not (_thing(first) == _thing(second) == ["price"] and not _topic(first))
         and not first.form == second.form == Form.KIND
         and all(can_be_joined(one, other) for one in first.qualities for other in second.qualities)
         and all(
@@ -95,5 +97,7 @@ def _words(point: Point) -> set[str]:
 
 
 def _thing(point: Point) -> list[str]:
-    """The "HD screen" and the "display" are one."""
+    """The "HD screen" and the "display" are one, and "inexpensive" is about the price."""
+    if not OF_A_LOW_PRICE.isdisjoint(" ".join(point.qualities).split()):
+        return ["price"]
     return [sense_of(point.aspect.rpartition(" ")[2])] if _topic(point) else []

@@ -59,7 +59,7 @@ def meets(need: str, point: Point, own_noun: str) -> bool:
     if not NEGATORS.isdisjoint(wanted):
         unwanted = " ".join(word for word in wanted if word not in NEGATORS)
         return any(opposes(one, unwanted) or one == f"not {unwanted}" for one in point.qualities)
-    if not NEGATORS.isdisjoint(said) or "never" in said:
+    if not NEGATORS.isdisjoint(said):
         said = []
     # The longest run of its words that names the aspect is taken first: "battery life", not "life".
     runs = sorted(

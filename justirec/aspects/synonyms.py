@@ -24,7 +24,7 @@ smell, scent, aroma, fragrance, odor, odour
 selection, variety, assortment
 appetizer, appetiser, starter
 entree, entrée, main course, main dish
-fries, french fries, frite
+fries, fry, french fries, frite
 burger, hamburger
 soda, soft drink
 donut, doughnut

@@ -11,6 +11,8 @@ from justirec.text.parse import Tag
 from justirec.text.words import word_set
 
 _UNSAID = w.FAINT | (w.HEDGES - {"little", "enough"}) | {"few", "couple", "though", "better", "best", "worse", "worst"}
+# "Hardly rattles" is less than "does not rattle".
+_PART_DENIALS = word_set("never hardly barely rarely seldom")
 _NEED_MORE = word_set("keep let allow help provide put bring")
 
 
@@ -33,7 +35,7 @@ def action_of(text: Text, first: int, last: int, lead: list[str], bare: Said) ->
     """ "Stays in tune for weeks": the verb with the rest of its clause, up to the first pause."""
     words, tags, end = text.words, text.tags, pause_after(text, first + 1, text.edus[first][1])
     verb = w.base_form(words[first])
-    denial = "never " if "never" in lead else "not " * (not NEGATORS.isdisjoint(lead))
+    denial = next((f"{word} " for word in lead if word in _PART_DENIALS), "not " * (not NEGATORS.isdisjoint(lead)))
     for stop in (end, last):
         rest = impersonal(text, first + 1, stop)
         is_whole = stop == end or (stop > first + 1 and tags[stop - 1] in (Tag.ADV, Tag.ADJ, Tag.NOUN))
@@ -64,7 +66,9 @@ def _says_it_plainly(verb: str, rest: list[str], is_denied: bool) -> bool:
     """Not so "does not sound bad", "looks to be sturdy", "sounds great for a few weeks" or "keeps singers"."""
     is_cut = verb in _NEED_MORE and len([word for word in rest if word != "the"]) < 2
     is_faint = not _UNSAID.isdisjoint(rest) or (is_denied and not w.BLAND_BLAME.isdisjoint(rest))
-    return not (is_cut or is_faint or rest[:1] in (["to"], ["and"]))
+    # "Lasts longer" needs its other half.
+    compares = any(word.endswith("er") and w.plain_degree(word) for word in rest[-1:])
+    return not (is_cut or is_faint or compares or rest[:1] in (["to"], ["and"]))
 
 
 def is_good(word: str) -> bool:

@@ -77,9 +77,11 @@ VENUES = word_set("""place restaurant hotel bar cafe café shop store spot joint
 brewery salon spa location establishment bistro eatery market""")
 # An item is one of these, and does not have one.
 GENRES = word_set("""shooter platformer rpg jrpg arpg roguelike roguelite metroidvania shmup simulator sim
-puzzler brawler fighter racer novel thriller memoir documentary sequel remake remaster crawler clone""")
+puzzler brawler fighter racer novel thriller memoir documentary sequel remake remaster crawler clone adventure rts
+vn moba mmo""")
 # Praise that a shop would put another way.
 PRINTED_AS = {"cheap": "inexpensive", "addicting": "addictive", "comfy": "comfortable", "light weight": "lightweight"}
+OF_A_LOW_PRICE = word_set("cheap inexpensive affordable priced price money")
 PRICE_PRINTED_AS = dict.fromkeys(["cheap", "inexpensive", "small"], "low")
 NEVER_IT = word_set("price value cost quality construction")
 # They are said of the dish that was just named.
@@ -96,7 +98,9 @@ THE_REVIEWERS_OWN = NO_ASPECTS | word_set(
 HEDGING_NOUNS = word_set(
     "part beginning sense case genre era theory title most extent general while start place moment"
 )
-WITH_THE_PRAISE = word_set("built made sounding looking tasting size sized quality priced designed fitting cooked")
+WITH_THE_PRAISE = word_set(
+    "built made sounding looking tasting size sized quality priced designed fitting cooked playing"
+)
 MANNERS = word_set("""well perfectly reasonably poorly beautifully nicely cheaply badly freshly fairly moderately
 solidly expertly skillfully brilliantly wonderfully lightly generously tastefully cleverly sturdily""")
 DEGREES = word_set("heavily thickly richly fully finely carefully")
@@ -109,6 +113,7 @@ true_to_size light_weight fast_paced laid_back""")
 INCOMPLETE = {
     "close": "to",
     "similar": "to",
+    "worthy": "of",
     "full": "of",
     "worth": "the",
     "packed": "with",
@@ -124,7 +129,7 @@ CLASSING = word_set(
 SUFFIXES = word_set("free friendly proof safe resistant heavy")
 # Alone, these say little more than "good".
 VAGUE = word_set("""easy simple fun cute interesting enjoyable entertaining pleasant beautiful useful handy strong
-engaging correct helpful captivating classic free satisfying effective sweet straight pure worthy nifty
+engaging correct helpful captivating classic free satisfying effective sweet straight pure nifty
 functional efficient playable filling obligatory active appealing""")
 EASE = word_set("easy simple hard difficult quick tough impossible tricky")
 NEED_AN_OBJECT = word_set("beat take get put make have see do be go keep say tell find set pick figure miss lose")
@@ -135,7 +140,7 @@ OPPOSED_KINDS = {
     )
 }
 # "The hinge issue" is no part of an item.
-MATTERS = word_set("issue problem solution exception")
+MATTERS = word_set("issue problem solution exception sort type kind")
 DELIVERY = word_set(
     "shipping shipment delivery seller vendor package packaging packing box courier postage arrival amazon"
 )
