@@ -27,7 +27,7 @@ def run(tmp_path):
 
 def test_a_run_of_0_2_0_is_up_to_date_and_its_expander_writes_what_it_wrote(tmp_path, capsys):
     run = unpacked("0.2.0", tmp_path)
-    rows, expander = pq.read_table(run / "outputs-2018.parquet"), Expander.load(run, "expansionnet")
+    rows, expander = pq.read_table(run / "outputs-2018.parquet"), Expander.load(run, "expansionnet:title")
     assert [beam[0] for beam in expander.generator.write(Prompts(rows))] == rows[expander.model].to_pylist()
     assert Justifier.load(run).justify("u001", ["cafe01"])[0].evidence
     app(["evaluate", str(run)], standalone_mode=False)
@@ -42,7 +42,7 @@ def test_a_run_of_0_3_0_opens_whole_and_takes_additions(tmp_path, new_run):
     assert justifier.highlights("cafe01").cons
     for model in ("ref2seq", "lexrank"):
         assert justifier.justify("u001", ["cafe01"], model=model, unchecked=True)[0].model == model
-    assert Expander.load(run, "expansionnet").expand(["warm soup"])
+    assert Expander.load(run, "expansionnet:summary").expand(["warm soup"])
     assert [pq.read_table(run / table) for table in tables] == before
     assert json.loads((run / "manifest.json").read_text())["format_version"] == 2
 
