@@ -13,7 +13,6 @@ import psutil
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
 from justirec.config import ServeSettings
-from justirec.results import Answer
 
 _DAYS = (7, 30, 90, 365, 730, 1825, 3650)
 _SECONDS_TO_SEND_REPLIES = 0.5
@@ -38,12 +37,13 @@ class Gate:
         self.seconds = Histogram("request_seconds", "Time to a reply.", ["route"], **own)
         Gauge("requests_in_progress", "Requests that are waiting or running.", **own).set_function(lambda: self.inside)
 
-    def count(self, answer: Answer) -> None:
-        self.answers.labels(answer.kind).inc()
-        self.personal.inc(answer.because is not None)
-        if answer.code:
-            self.refusals.labels(answer.code).inc()
-        if days := [cited.time for cited in answer.evidence if cited.time]:
+    def count(self, answer: dict[str, Any]) -> None:
+        """An `Answer` as it is sent."""
+        self.answers.labels(answer["kind"]).inc()
+        self.personal.inc(answer["because"] is not None)
+        if answer["code"]:
+            self.refusals.labels(answer["code"]).inc()
+        if days := [cited["time"] for cited in answer["evidence"] if cited["time"]]:
             self.evidence_age.observe((date.today() - date.fromisoformat(max(days))).days)
 
     def count_fallback(self, model: str, cause: str) -> None:

@@ -5,6 +5,7 @@ import secrets
 from importlib.resources import files
 from typing import Annotated, Any, Literal
 
+import orjson
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
@@ -97,7 +98,7 @@ async def label(request: schemas.LabelRequest) -> schemas.LabelReply:
     )
 
 
-async def justify(request: schemas.JustifyRequest) -> schemas.JustifyReply:
+async def justify(request: schemas.JustifyRequest) -> Response:
     """Why each item suits the user, with the evidence."""
     ingress = _ingress()
     patience = 0.8 * ingress.gate.settings.deadline
@@ -106,12 +107,12 @@ async def justify(request: schemas.JustifyRequest) -> schemas.JustifyReply:
         request = request.but(model=model)
         patience = min(patience, _SECONDS_FOR_A_WARM_MODEL) if model in ingress.warm else patience
     async with ingress.gate.admit("justify"):
-        version, answers, fallbacks = await call(ingress.justify, (request, None if request.unchecked else patience))
-    for answer in answers:
+        reply, fallbacks = await call(ingress.justify, (request, None if request.unchecked else patience))
+    for answer in orjson.loads(reply)["answers"]:
         ingress.gate.count(answer)
     for fallback in fallbacks:
         ingress.gate.count_fallback(*fallback)
-    return schemas.JustifyReply(answers=answers, version=version)
+    return Response(reply, media_type="application/json")
 
 
 async def highlights(request: schemas.HighlightsRequest) -> schemas.HighlightsReply:
@@ -220,7 +221,8 @@ def build_api() -> FastAPI:
     for kind in (RequestValidationError, JustirecError, ModelFailure, *_BUSY):
         api.add_exception_handler(kind, _refuse)
     v1 = APIRouter(prefix="/v1", dependencies=[Depends(_authorise)], responses=schemas.REFUSALS)
-    for route in (justify, highlights, tastes, label, expand):
+    v1.post("/justify", response_model=schemas.JustifyReply)(justify)
+    for route in (highlights, tastes, label, expand):
         v1.post(f"/{route.__name__}")(route)
     for lookup in (items, review, models, samples):
         v1.get(f"/{lookup.__name__}")(lookup)

@@ -7,6 +7,7 @@ from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from typing import Any
 
+import orjson
 import pyarrow as pa
 from ray.exceptions import RayActorError
 from ray.serve.exceptions import DeploymentUnavailableError
@@ -15,7 +16,6 @@ from ray.serve.handle import DeploymentHandle
 from justirec.answers.justifier import Justifier
 from justirec.errors import JustirecError
 from justirec.generators.examples import Row
-from justirec.results import Answer
 from justirec.serving.calls import ModelFailure, Replica, call
 from justirec.serving.schemas import JustifyRequest
 
@@ -42,7 +42,7 @@ class Justifying(Replica):
         self.threads = ThreadPoolExecutor(MOST_REQUESTS)
 
     async def justify(self, asked: tuple[JustifyRequest, float | None]) -> Any:
-        """The version of the run, the answers and the fallbacks."""
+        """The reply's JSON, which travels faster than its objects would, and the fallbacks."""
         request, patience = asked
         _request.set(_Request(asyncio.get_running_loop(), patience))
         return await self._on_a_thread(self._justify, request)
@@ -52,10 +52,10 @@ class Justifying(Replica):
         _request.set(_Request(asyncio.get_running_loop()))
         return await self._on_a_thread(getattr(self.justifier, asked[0]), *asked[1:])
 
-    def _justify(self, request: JustifyRequest) -> tuple[str, list[Answer], list[tuple[str, str]]]:
+    def _justify(self, request: JustifyRequest) -> tuple[bytes, list[tuple[str, str]]]:
         slate = request.user_id, request.item_ids, request.history or ()
         version, (answers,) = self.justifier.justify_slates([slate], request)
-        return version, answers, _request.get().fallbacks
+        return orjson.dumps({"version": version, "answers": answers}), _request.get().fallbacks
 
     async def _on_a_thread(self, work: Callable[..., Any], *arguments: Any) -> Any:
         try:
