@@ -147,9 +147,7 @@ async def expand(request: schemas.ExpandRequest) -> schemas.ExpandReply:
     """A draft review. It is generated, and nothing checks that it is true."""
     ingress = _ingress()
     model = DRAFTER if request.model in (None, DRAFTER) else choose_expander(request.model, ingress.generators)
-    # The drafter takes no negative seed.
-    seed = request.seed % 2**63 if request.seed and model == DRAFTER else request.seed
-    asked = prompt(request.phrases, request.user_id, request.item_id, request.title, seed)
+    asked = prompt(request.phrases, request.user_id, request.item_id, request.title, request.seed)
     async with ingress.gate.admit("expand"):
         version, text = await call(ingress.expand[model], (model, asked))
     return schemas.ExpandReply(text=text, model=model, version=version)

@@ -205,7 +205,8 @@ def _as_sentence(words: Sequence[str]) -> str:
 
 def _draft(options: Sequence[dict[str, float]], seed: int | None) -> str:
     chosen: list[str] = []
-    for sentences, chance in zip(options, np.random.default_rng(seed).random(len(options)), strict=True):
+    chances = np.random.default_rng(seed and seed % 2**64).random(len(options))
+    for sentences, chance in zip(options, chances, strict=True):
         scores = torch.tensor([score - _cost(sentence, chosen) for sentence, score in sentences.items()])
         likely = scores.masked_fill(scores < scores.max() - _SAMPLED_WITHIN, -torch.inf)
         place = scores.argmax() if seed is None else pick(likely[None], torch.tensor([chance]))
