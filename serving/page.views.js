@@ -122,8 +122,8 @@ export function said(answer, wholeReview) {
 }
 
 export function tastesInShort({ interests, avoids }) {
-  const words = [...avoids.slice(0, 1).map((term) => `rules out: ${term}`), ...interests.map((one) => one.aspect)];
-  return words.slice(0, 3).join(", ");
+  const liked = interests.slice(0, avoids.length ? 2 : 3).map((one) => one.aspect).join(", ");
+  return [liked, ...avoids.slice(0, 1).map((term) => `rules out: ${term}`)].filter(Boolean).join("; ");
 }
 
 export function tastesCard({ reviews, interests, complaints, avoids }) {

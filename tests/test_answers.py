@@ -196,3 +196,14 @@ def test_praise_that_the_model_misreads_is_no_con(here):
         [{"item_id": "cafe", "text": text} for text in ("The croissants are flaky and buttery.", "The soup is bland.")]
     )
     assert [con.text for con in here.justifier().highlights("cafe").cons] == ["The soup is bland."]
+
+
+def test_highlights_name_a_thing_once(here):
+    said = [
+        "The beer list is great.",
+        "The beer selection is huge.",
+        "The deep dish is rich.",
+        "The deep dish pizza is hot.",
+    ]
+    here.label([{"item_id": "pub", "user_id": f"u{at}", "text": f"Visit {at}.\n{said[at % 4]}"} for at in range(12)])
+    assert sorted(one.aspect.split()[0] for one in here.justifier().highlights("pub").pros) == ["beer", "deep"]

@@ -1,5 +1,6 @@
 """Choosing among an item's points for one request: by need, by the shop's rules, by taste, and by the slate so far."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -29,6 +30,8 @@ _REPEAT_DISCOUNT = 0.7
 _WORTH_TRADING, _BY_MERIT = 0.4, 0.1
 # Of an item with a crowd of reviewers, one person's complaint is no con.
 _CROWD = 30
+_BY_COUNT = 0.7
+_A_RANGE = re.compile(" (list|selection|menu)$")
 _REASONS: dict[Code, str] = {
     "unknown_item": "the run has no review of this item",
     "never_mentioned": "this item's reviews do not praise that",
@@ -163,7 +166,9 @@ def highlights(item_id: str, item: Item | None, count: int = _HIGHLIGHTS) -> Hig
     if item is None:
         return Highlights(item_id, code="unknown_item")
     cons = (point for point in _by_complainers(item) if point.people > 1 or item.stored.reviewers < _CROWD)
-    sides = (islice(_on_distinct_aspects(side), count) for side in ((one.point for one in item.pros), cons))
+    # A list is read by its counts, so they weigh more than in an answer.
+    pros = (one.point for one in sorted(item.pros, key=lambda one: -one.merit * one.point.people**_BY_COUNT))
+    sides = (islice(_on_distinct_aspects(side), count) for side in (pros, cons))
     shown = ([highlight(point, item) for point in side] for side in sides)
     return Highlights(item_id, next(shown), next(shown), item.stored.reviewers)
 
@@ -200,5 +205,6 @@ def _on_distinct_aspects(points: Iterable[Point]) -> Iterator[Point]:
 def _repeats(point: Point, other: Point) -> bool:
     if point.is_of_the_item and other.is_of_the_item:
         return not point.qualities or not set(point.qualities).isdisjoint(other.qualities)
-    shorter, longer = sorted((f" {point.aspect}", f" {other.aspect}"), key=len)
-    return shorter != " " and longer.endswith(shorter)
+    shorter, longer = sorted((f" {_A_RANGE.sub('', one.aspect)}" for one in (point, other)), key=len)
+    # A "deep dish" is a "deep dish pizza", but "chicken" is no "chicken soup".
+    return shorter != " " and (longer.endswith(shorter) or (" " in shorter[1:] and longer.startswith(f"{shorter} ")))

@@ -15,7 +15,7 @@ from justirec.points.point import ItemPoints, Point
 from justirec.points.qualities import are_opposed
 from justirec.points.ranking import ALL_ITEMS, Background, aspect_key
 from justirec.points.statements import Kind
-from justirec.points.wording import BLAND_BLAME, COMMONPLACE
+from justirec.points.wording import BLAND_BLAME, COMMONPLACE, NO_ASPECTS
 from justirec.results import Interest, Tastes
 from justirec.text.vocabulary import trim
 from justirec.text.voices import stable_hash
@@ -32,7 +32,20 @@ _LET_DOWN = 5.0
 # However many of an item's reviewers judge a thing, no more than this share is expected of one user's reviews.
 _MOST_EXPECTED = 0.4
 # To write of these is no taste.
-_EVERYONES = {"food", "meal", "dish", "menu", "drink", "game", "book", "place", "restaurant", "hotel", "spot"}
+_EVERYONES = {
+    "food",
+    "meal",
+    "dish",
+    "menu",
+    "drink",
+    "game",
+    "book",
+    "place",
+    "restaurant",
+    "hotel",
+    "spot",
+} | NO_ASPECTS
+_EVERYONES |= {"list", "selection", "item"}
 
 
 class _Habit(NamedTuple):

@@ -66,7 +66,7 @@ def description_of(text: Text, adjective: range, subject: range | None, polarity
     lead, phrase, link = lead_of(text, first, subject), text.joined(first, last), link_of(text, first, last, subject)
     is_denied, degree = not NEGATORS.isdisjoint(lead), w.plain_degree(phrase)
     is_compound = phrase in w.SUFFIXES and text.before(first) and text.tags[first - 1] in NOUNS
-    if (degree or phrase) in w.FEELINGS or is_compound:
+    if (degree or phrase) in w.FEELINGS or is_compound or phrase in ("least", "less", "more", "most"):
         return bare
     if {"more", "less"} & set(lead) or (degree and not phrase.endswith("est")) or text.after(last) == "than":
         # "Could not be friendlier" is plain praise, and any other comparison needs its other half.

@@ -164,9 +164,8 @@ class _Aspect:
         # "The parking lot is huge" is not said of the parking.
         if not self.is_the_item and plain and all(one.aspect != self.name for one in plain):
             subject = writing.subject_for(plain) or subject
-        if sign > 0:
-            printed = wording.PRICE_PRINTED_AS if sense_of(self.name) == "price" else wording.PRINTED_AS
-            predicates = [(verb, printed.get(words, words)) for verb, words in predicates]
+        printed = wording.PRICE_PRINTED_AS if sense_of(self.name) == "price" else wording.PRINTED_AS if sign > 0 else {}
+        predicates = [(verb, printed.get(words, words)) for verb, words in predicates]
         written, wordings = writing.sentence(subject, predicates), [words or verb for verb, words in predicates]
         if unfit(text := str(written)):
             return None

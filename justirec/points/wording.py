@@ -83,6 +83,7 @@ vn moba mmo""")
 PRINTED_AS = {"cheap": "inexpensive", "addicting": "addictive", "comfy": "comfortable", "light weight": "lightweight"}
 OF_A_LOW_PRICE = word_set("cheap inexpensive affordable priced price money")
 PRICE_PRINTED_AS = dict.fromkeys(["cheap", "inexpensive", "small"], "low")
+PRICE_PRINTED_AS |= dict.fromkeys(["expensive", "pricey", "overpriced"], "high")
 NEVER_IT = word_set("price value cost quality construction")
 # They are said of the dish that was just named.
 FACETS = word_set("flavor flavour taste texture")

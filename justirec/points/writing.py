@@ -23,7 +23,8 @@ _PLURAL_ALONE = frozenset(
 # How much a vote for each of these counts. "Good" is the least that anyone said, and "delicious" says what is good.
 _APPEAL = {"good": 0.01, "bad": 0.01, "great": 0.4, "delicious": 2}
 _KINDS_OF_VENUE = (" restaurant", " hotel", " place", " joint")
-_MILD = frozenset({"nice", "solid", "cool", "neat", "positive", "worthwhile"})
+# "Try the soup" has no word of praise, and says no more than "good".
+_MILD = frozenset({"", "nice", "solid", "cool", "neat", "positive", "worthwhile"})
 
 # A verb, which is empty for "is", and the words after it.
 Predicate = tuple[str, str]

@@ -50,7 +50,7 @@ def _coverage(answers: list[Answer], whose: str) -> str:
 
 def _examples(run: Catalogue, answers: list[Answer]) -> str:
     def card(answer: Answer) -> str:
-        people = f"{answer.support.positive:,} say so, {answer.support.negative:,} the opposite"
+        people = f"{answer.support.positive:,} for, {answer.support.negative:,} against"
         title = escape(run.title(answer.item_id) or f"Item {answer.item_id}")
         said = f'<p class="said" dir="auto">{escape(answer.text or "")}</p>'
         return (
