@@ -24,9 +24,11 @@ class KeyedFile:
         self.file, self.key = file, key
         with file.open() as stream:
             self.footer = pq.read_metadata(stream)
-        column = self.footer.schema.names.index(key)
-        groups = (self.footer.row_group(number).column(column) for number in range(self.footer.num_row_groups))
-        self._ranges = [(one.statistics.min, one.statistics.max) if _has_range(one) else None for one in groups]
+        # Not by `footer.schema`, which makes a cycle that would keep a dropped footer until a full collection.
+        groups = list(map(self.footer.row_group, range(self.footer.num_row_groups)))
+        names = [first.column(at).path_in_schema for first in groups[:1] for at in range(first.num_columns)]
+        keys = (group.column(names.index(key)) for group in groups)
+        self._ranges = [(one.statistics.min, one.statistics.max) if _has_range(one) else None for one in keys]
 
     def rows(self, value: str | int, columns: list[str] | None = None) -> pa.Table:
         """`columns` include the key."""
