@@ -6,6 +6,7 @@ It takes that many of a labelled run's reviews for those of one item.
 """
 
 import argparse
+import gc
 import time
 from pathlib import Path
 
@@ -22,7 +23,9 @@ def main():
     parser.add_argument("run")
     parser.add_argument("--reviews", type=int, nargs="+", default=[10_000, 100_000])
     args = parser.parse_args()
-    rows = pq.read_table(Path(args.run, "statements"), columns=Statement._fields)
+    # As labelling does.
+    gc.disable()
+    rows = pq.read_table(Path(args.run, "statements"), columns=list(Statement._fields))
     rows = rows.set_column(rows.column_names.index("time"), "time", rows["time"].cast(pa.int64()).fill_null(0))
     for reviews in args.reviews:
         voices = pc.unique(rows["voice"])[:reviews]
