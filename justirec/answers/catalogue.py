@@ -56,7 +56,7 @@ class Catalogue:
 
     def title(self, item_id: str) -> str | None:
         file = self._file(self._in_run, "items", "items", "item_id")
-        titles = file.rows(item_id)["title"] if file.footer.num_rows else []
+        titles = file.rows([item_id])["title"] if file.footer.num_rows else []
         return titles[0].as_py() if len(titles) else None
 
     def item_ids(self) -> Iterator[str]:
@@ -113,7 +113,7 @@ class Catalogue:
         files = [(table, bucket_name(bucket_of(value, self._buckets)))]
         if value in self._recent[table]:
             files = [(RECENT, table)] if table == "points" else [*files, (RECENT, table)]
-        return pa.concat_tables(self._file(self._in_index, *file, key).rows(value, columns) for file in files)
+        return pa.concat_tables(self._file(self._in_index, *file, key).rows([value], columns) for file in files)
 
     def _in_run(self, table: str, name: str) -> Location:
         return self.run.shard(table, name)

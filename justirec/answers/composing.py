@@ -23,6 +23,8 @@ _TOGETHER = 0.75
 
 def with_others(lead: Rated, ranked: Sequence[Rated], longest: int, reviewers: int) -> list[Point]:
     """The lead, then the best point if that is another, then any that makes the sentence more telling."""
+    if not longest:
+        return [lead.point]
 
     def value(said: list[Rated]) -> float:
         confirmed, shared = math.prod(one.confirmed for one in said), math.prod(one.shared for one in said)

@@ -4,7 +4,6 @@ A night's rows would touch every bucket, so they wait together in `recent/`, and
 time. An item's recent points replace those in its bucket. In the other tables, recent rows come on top.
 """
 
-from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,9 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from justirec.store.keyed import bucket_name, write_sorted
+from justirec.store.keyed import KeyedFile, bucket_name, write_sorted
 from justirec.store.run_folder import RunFolder
 from justirec.store.storage import Location
 from justirec.text.voices import stable_hash
@@ -80,7 +78,7 @@ class Files:
         if keys and self.recent(table).exists():
             wanted.append((self.recent(table), list(keys)))
         with ThreadPoolExecutor(_READS_AT_ONCE) as pool:
-            found = pool.map(lambda one: rows_with(one[0], table, one[1], [table.key, "shard"]), wanted)
+            found = pool.map(lambda one: KeyedFile(one[0], table.key).rows(one[1], [table.key, "shard"]), wanted)
             return {shard for rows in found for shard in pc.unique(rows["shard"]).to_pylist()}
 
 
@@ -91,21 +89,3 @@ def bucket_of(key: str, buckets: int) -> int:
 def recent_keys(run: RunFolder, table: Filed) -> frozenset[str]:
     file = run.shard(RECENT, table.name)
     return frozenset(pc.unique(file.read_table([table.key])[table.key]).to_pylist() if file.exists() else ())
-
-
-def rows_with(file: Location, table: Filed, keys: Collection[Any], columns: list[str] | None = None) -> pa.Table:
-    """Reads only the row groups that may hold these keys."""
-    keys = sorted(keys)
-
-    def may_hold(column: pq.ColumnChunkMetaData) -> bool:
-        if not (known := column.statistics) or not known.has_min_max:
-            return True
-        first = bisect_left(keys, known.min)
-        return first < len(keys) and keys[first] <= known.max
-
-    with file.open() as stream:
-        parquet = pq.ParquetFile(stream, pre_buffer=not file.is_local)
-        footer, place = parquet.metadata, parquet.schema.names.index(table.key)
-        groups = [at for at in range(footer.num_row_groups) if may_hold(footer.row_group(at).column(place))]
-        rows = parquet.read_row_groups(groups, columns, use_threads=False)
-    return rows.filter(pc.is_in(rows[table.key], pa.array(keys, rows[table.key].type)))

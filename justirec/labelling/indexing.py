@@ -19,7 +19,7 @@ import pyarrow.compute as pc
 from justirec.labelling.background import Background, change_in_shares
 from justirec.labelling.draft import Draft
 from justirec.labelling.editions import digests
-from justirec.labelling.filing import BY_ITEM, PLACES, POINTS, RECENT, TASTES, Filed, Files, bucket_of, rows_with
+from justirec.labelling.filing import BY_ITEM, PLACES, POINTS, RECENT, TASTES, Filed, Files, bucket_of
 from justirec.labelling.gathering import GATHERED, Scratch, filed_rows, gather
 from justirec.labelling.passes import SECONDS_TO_SCAN, Crew, Step, each
 from justirec.points.grouping import points_of
@@ -27,7 +27,7 @@ from justirec.points.ranking import shares_of
 from justirec.points.votes import Statement
 from justirec.progress import Stage
 from justirec.store import schemas
-from justirec.store.keyed import bucket_name
+from justirec.store.keyed import KeyedFile, bucket_name
 
 _REVIEWS_A_BUCKET, _SHARDS_GATHERED_TOGETHER = 5_000, 8
 # A run that has grown to this many times what its buckets were made for gets new ones.
@@ -85,7 +85,7 @@ class _Earlier:
 
     def filed(self, table: Filed, number: int, keys: Collection[str] | None = None) -> pa.Table:
         file = self.files.bucket(table, number)
-        return self.valid(table, file.read_table() if keys is None else rows_with(file, table, keys))
+        return self.valid(table, file.read_table() if keys is None else KeyedFile(file, table.key).rows(keys))
 
     def recent(self, table: Filed) -> pa.Table:
         if (file := self.files.recent(table)).exists():

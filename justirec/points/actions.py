@@ -11,18 +11,17 @@ from justirec.text.parse import Tag
 from justirec.text.words import word_set
 
 _UNSAID = w.FAINT | (w.HEDGES - {"little", "enough"}) | {"few", "couple", "though", "better", "best", "worse", "worst"}
-# "Hardly rattles" is less than "does not rattle".
-_PART_DENIALS = word_set("never hardly barely rarely seldom")
+_MAY_LEAD = w.STRESS | NEGATORS | w.ITEM_PRONOUNS | {"does", "do"}
 _NEED_MORE = word_set("keep let allow help provide put bring")
 
 
 def is_its_own_verb(text: Text, at: int, subject: range | None, lead: list[str]) -> bool:
     """Whether a verb is the subject's, in the indicative, and says more than "good" or "bad"."""
-    verb, may_lead = text.words[at], w.STRESS | NEGATORS | w.ITEM_PRONOUNS | {"does", "do"}
+    verb = text.words[at]
     if (
         verb.endswith(("ing", "en", "built", "wound", "worn"))
         or w.base_form(verb) in w.VERDICT_VERBS
-        or not may_lead.issuperset(lead)
+        or not _MAY_LEAD.issuperset(lead)
     ):
         return False
     if subject:
@@ -35,7 +34,7 @@ def action_of(text: Text, first: int, last: int, lead: list[str], bare: Said) ->
     """ "Stays in tune for weeks": the verb with the rest of its clause, up to the first pause."""
     words, tags, end = text.words, text.tags, pause_after(text, first + 1, text.edus[first][1])
     verb = w.base_form(words[first])
-    denial = next((f"{word} " for word in lead if word in _PART_DENIALS), "not " * (not NEGATORS.isdisjoint(lead)))
+    denial = next((f"{word} " for word in lead if word in w.PART_DENIALS), "not " * (not NEGATORS.isdisjoint(lead)))
     for stop in (end, last):
         rest = impersonal(text, first + 1, stop)
         is_whole = stop == end or (stop > first + 1 and tags[stop - 1] in (Tag.ADV, Tag.ADJ, Tag.NOUN))

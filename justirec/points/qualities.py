@@ -22,7 +22,7 @@ _TOGETHER = 0.12
 _PART_OF_A_NAME = 4
 _VERDICTS = wording.BLAND_PRAISE | wording.BLAND_BLAME
 _OF_THE_PRICE, _BY_DETAIL = (" price", " money", " cost", " buck", " cash"), 0.15
-_DENIALS = ("not", "never", "hardly", "barely", "rarely", "seldom")
+_DENIALS = wording.PART_DENIALS | {"not"}
 
 
 @dataclass

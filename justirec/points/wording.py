@@ -12,6 +12,8 @@ even both all most actually certainly highly completely utterly exceptionally re
 overall consistently honestly literally pleasantly delightfully deliciously rather usually generally much""")
 # These take more away than a sentence could show.
 HEDGES = word_set("somewhat fairly kinda kind sort slightly little bit tad almost mostly relatively reasonably enough")
+# They are kept as they were said: "hardly rattles" is less than "does not rattle".
+PART_DENIALS = word_set("never hardly barely rarely seldom")
 FAINT = word_set("""decent ok okay fine alright adequate acceptable average passable fair serviceable standard ordinary
 different expected described advertised normal typical so-so""")
 # They judge, and describe nothing. Those of the first line read well in a sentence.

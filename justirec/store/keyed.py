@@ -1,6 +1,9 @@
 """Tables that are read by key: a hash picks the file, and Parquet's statistics pick its row groups."""
 
-import numpy as np
+from bisect import bisect_left
+from collections.abc import Collection
+from typing import Any
+
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -30,13 +33,19 @@ class KeyedFile:
         keys = (group.column(names.index(key)) for group in groups)
         self._ranges = [(one.statistics.min, one.statistics.max) if _has_range(one) else None for one in keys]
 
-    def rows(self, value: str | int, columns: list[str] | None = None) -> pa.Table:
-        """`columns` include the key."""
-        groups = [number for number, span in enumerate(self._ranges) if not span or span[0] <= value <= span[1]]
+    def rows(self, values: Collection[Any], columns: list[str] | None = None) -> pa.Table:
+        """Those with one of these keys, from only the row groups that may hold them. `columns` include the key."""
+        keys = sorted(values)
+
+        def may_hold(least: Any, most: Any) -> bool:
+            first = bisect_left(keys, least)
+            return first < len(keys) and keys[first] <= most
+
+        groups = [number for number, span in enumerate(self._ranges) if not span or may_hold(*span)]
         with self.file.open() as stream:
             parquet = pq.ParquetFile(stream, metadata=self.footer, pre_buffer=not self.file.is_local)
             table = parquet.read_row_groups(groups, columns, use_threads=False)
-        return table.take(np.flatnonzero(pc.equal(table[self.key], value).fill_null(False)))
+        return table.filter(pc.is_in(table[self.key], pa.array(keys, table[self.key].type)))
 
 
 def _has_range(column: pq.ColumnChunkMetaData) -> bool:
