@@ -18,14 +18,16 @@ from justirec.text.segments import span_texts
 
 _MOST_RATED_ROWS = 200_000
 _CHARS_A_WORD = 4.6
+# Half of all EDUs score below this, and teach a student little.
+_PLAINLY_BAD, _ONE_BAD_IN = 0.05, 6
 # An adjective is looked for in this many times as many words as are kept, and kept in so many sentences.
 _WORDS_SEARCHED, _USES, _PLAIN_USES = 40, 30, 8
 
 
 def sample_edus(runs: Sequence[RunFolder], count: int, seed: int) -> list[str]:
-    """Distinct EDUs that passed the rules, from each run in equal shares."""
+    """Distinct EDUs that passed the rules, from each run in equal shares, with few that are plainly not good."""
     chance = random.Random(seed)
-    shares = [_sample(_texts(run, chance, _scored), count / len(runs), chance, lambda _: 1) for run in runs]
+    shares = [_sample(_texts(run, "scores", chance, _instructive), count / len(runs), chance, lambda _: 1) for run in runs]
     edus = list(dict.fromkeys(edu for share in shares for edu in share))
     if len(edus) < 10:
         raise JustirecError(f"the runs hold {len(edus)} distinct EDUs that pass the rules, too few to train on")
@@ -68,7 +70,7 @@ def sample_adjectives(files: Sequence[Location], words: int, seed: int) -> list[
 
 def sample_sentences(run: RunFolder, count: int, seed: int) -> list[str]:
     chance = random.Random(seed)
-    return _sample(_texts(run, chance, _sentences), count, chance, lambda _: 1, spare=2)
+    return _sample(_texts(run, "segments", chance, _sentences), count, chance, lambda _: 1, spare=2)
 
 
 def sample_rated(files: Sequence[Location], count: int) -> pa.Table:
@@ -85,15 +87,17 @@ def sample_rated(files: Sequence[Location], count: int) -> pa.Table:
     return pa.table({"text": chosen["text"], "label": pc.greater(chosen["rating"], 3)})
 
 
-def _texts(run: RunFolder, chance: random.Random, choose: Callable[[pa.Table], pa.Table]) -> Iterator[list[str]]:
-    """The spans that `choose` makes of each shard's segments."""
+def _texts(
+    run: RunFolder, table: str, chance: random.Random, choose: Callable[[pa.Table], pa.Table]
+) -> Iterator[list[str]]:
+    """The spans that `choose` makes of each shard of a table."""
     for shard in chance.sample(run.shards, len(run.shards)):
         texts = run.shard("reviews", shard).read_table(["text"])["text"].to_pylist()
-        yield span_texts(choose(run.shard("segments", shard).read_table()), texts)
+        yield span_texts(choose(run.shard(table, shard).read_table()), texts)
 
 
-def _scored(segments: pa.Table) -> pa.Table:
-    return segments.filter(pc.is_null(segments["dropped"]))
+def _instructive(scores: pa.Table) -> pa.Table:
+    return scores.filter((scores["score"].to_numpy() >= _PLAINLY_BAD) | (np.arange(len(scores)) % _ONE_BAD_IN == 0))
 
 
 def _sentences(segments: pa.Table) -> pa.Table:
