@@ -42,6 +42,11 @@ async def call(method: DeploymentHandle, argument: Any) -> Any:
         except asyncio.CancelledError:
             response.cancel()
             raise
+    return unless_an_error(result)
+
+
+def unless_an_error(result: Any) -> Any:
+    """A replica returns an error that it expects, since Ray would wrap a raised one in a traceback."""
     if isinstance(result, ModelFailure | JustirecError):
         raise result
     return result

@@ -31,6 +31,7 @@ from justirec.serving import schemas
 from justirec.serving.calls import ModelFailure, call
 from justirec.serving.current import Current
 from justirec.serving.gate import Gate, Overloaded
+from justirec.serving.justifying import Answering, Justifying
 from justirec.store.run_folder import RunFolder
 
 # How long a generator that is always running may take before the writer stands in for it.
@@ -51,7 +52,7 @@ class Ingress:
         settings: ServeSettings,
         key: str | None,
     ) -> None:
-        self.label, self.justify, self.look_up = classifier.label, justifying.justify, justifying.look_up
+        self.label, self.answers = classifier.label, Answering(Justifying(where, classifier, generators), justifying)
         running = {"answers": justifying, "classifier": classifier} | {name: generators[name] for name in sorted(warm)}
         self.warm, self.pings = warm, {name: handle.ping for name, handle in running.items()}
         self.expand = {name: handle.expand for name, handle in (generators | {DRAFTER: classifier}).items()}
@@ -101,13 +102,15 @@ async def label(request: schemas.LabelRequest) -> schemas.LabelReply:
 async def justify(request: schemas.JustifyRequest) -> Response:
     """Why each item suits the user, with the evidence."""
     ingress = _ingress()
-    patience = 0.8 * ingress.gate.settings.deadline
+    patience, size = 0.8 * ingress.gate.settings.deadline, None if request.history else len(request.item_ids)
     if request.unchecked or request.model not in (None, WRITER):
         model = choose_generator(request.model, ingress.generators)
-        request = request.but(model=model)
+        request, size = request.but(model=model), None
         patience = min(patience, _SECONDS_FOR_A_WARM_MODEL) if model in ingress.warm else patience
     async with ingress.gate.admit("justify"):
-        reply, fallbacks = await call(ingress.justify, (request, None if request.unchecked else patience))
+        reply, fallbacks = await ingress.answers.ask(
+            "justify", (request, None if request.unchecked else patience), size
+        )
     for answer in orjson.loads(reply)["answers"]:
         ingress.gate.count(answer)
     for fallback in fallbacks:
@@ -117,13 +120,17 @@ async def justify(request: schemas.JustifyRequest) -> Response:
 
 async def highlights(request: schemas.HighlightsRequest) -> schemas.HighlightsReply:
     """Each item's leading pros and cons, with their counts and evidence."""
-    version, found = await _look_up("highlights", "highlights_of", request.item_ids, request.count)
+    version, found = await _look_up(
+        "highlights", "highlights_of", request.item_ids, request.count, size=len(request.item_ids)
+    )
     return schemas.HighlightsReply(highlights=found, version=version)
 
 
 async def tastes(request: schemas.TastesRequest) -> Tastes:
     """What answers for this user go by."""
-    return await _look_up("tastes", "tastes", request.user_id, request.history or ())
+    return await _look_up(
+        "tastes", "tastes", request.user_id, request.history or (), size=None if request.history else 1
+    )
 
 
 async def items(q: Name, count: Annotated[int, Query(ge=1, le=50)] = 10) -> schemas.ItemsReply:
@@ -138,9 +145,9 @@ async def review(item_id: Name, review_id: Name) -> Review:
     raise HTTPException(404, "this item's points cite no such review")
 
 
-async def _look_up(route: str, *asked: Any) -> Any:
+async def _look_up(route: str, *asked: Any, size: int | None = None) -> Any:
     async with _ingress().gate.admit(route):
-        return await call(_ingress().look_up, asked)
+        return await _ingress().answers.ask("look_up", asked, size)
 
 
 async def expand(request: schemas.ExpandRequest) -> schemas.ExpandReply:

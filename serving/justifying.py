@@ -16,10 +16,12 @@ from ray.serve.handle import DeploymentHandle
 from justirec.answers.justifier import Justifier
 from justirec.errors import JustirecError
 from justirec.generators.examples import Row
-from justirec.serving.calls import ModelFailure, Replica, call
+from justirec.serving.calls import ModelFailure, Replica, call, unless_an_error
 from justirec.serving.schemas import JustifyRequest
 
 MOST_REQUESTS = 64
+# Of all the requests that the ingress is answering itself. It has no time for others while it works on them.
+_MOST_ITEMS_IN_HAND = 24
 _DOWN = (TimeoutError, RayActorError, DeploymentUnavailableError, ModelFailure)
 
 
@@ -60,9 +62,26 @@ class Justifying(Replica):
     async def _on_a_thread(self, work: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return await asyncio.get_running_loop().run_in_executor(self.threads, copy_context().run, work, *arguments)
-        # Returned, since Ray would wrap it in a traceback.
         except (JustirecError, ModelFailure) as error:
             return error
+
+
+class Answering:
+    """A hop takes longer than most answers do, so the ingress gives them itself until it falls behind."""
+
+    def __init__(self, own: Justifying, deployed: DeploymentHandle) -> None:
+        self._own, self._items_in_hand = own, 0
+        self._deployed = {"justify": deployed.justify, "look_up": deployed.look_up}
+
+    async def ask(self, method: str, asked: Any, items: int | None) -> Any:
+        """`items` is the size of a request that needs no model, and None for any other."""
+        if items is None or self._items_in_hand + items > _MOST_ITEMS_IN_HAND:
+            return await call(self._deployed[method], asked)
+        self._items_in_hand += items
+        try:
+            return unless_an_error(await getattr(self._own, method)(asked))
+        finally:
+            self._items_in_hand -= items
 
 
 class _DeployedModels:

@@ -170,3 +170,18 @@ whole sentences:
   - {name: hardly, reviews: ["The fan hardly makes any noise.", "The lid rarely leaks."], never: does not}
   - {name: half a comparison, reviews: ["They last a lot longer than my old ones."], never: longer}
   - {name: the price once, reviews: ["It is inexpensive.", "The price is reasonable."], never: inexpensive.*price}
+
+ways to say it:
+  - {name: a second predicate, reviews: ["They keep their shape all day and are very comfortable."], must: comfortable}
+  - {name: a set phrase, reviews: ["It is true to size."], must: ^It is true to size}
+  - {name: the manner last, reviews: ["The bracket is built very well."], must: bracket is well built}
+  - {name: denied manner, reviews: ["The bracket is not built very well."], never: well built}
+  - {name: the perfect, reviews: ["It has held up well."], must: holds up well}
+  - {name: it after several, reviews: ["I like the knobs. It is very sturdy."], must: It is sturdy}
+  - {name: several of a kind, reviews: ["These are sturdy tent pegs. I bought these twice."], must: ^They are sturdy tent pegs}
+  - {name: no kind of price, reviews: ["It is a reasonable price."], never: It is a .*price}
+  - {name: a lost noun, reviews: ["It lasts a long, long time.", "It adds a subtle, warm glow."], never: 'a (long|subtle)\.'}
+  - {name: a lost preposition, reviews: ["The blouse is easy to care for."], never: 'easy to care\.'}
+  - {name: the time of delivery, reviews: ["The delivery time was excellent.", "The shipper was responsive."], never: delivery|shipper}
+  - {name: one thing twice, reviews: ["The shakes are thick.", "The milkshakes are creamy."], never: shakes.*shakes}
+  - {name: an unlikely pair, reviews: [{text: "The syrup is cute.", user: a}, {text: "The crust is crisp.", user: b}], must: ^The crust is crisp\.}

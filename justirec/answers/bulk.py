@@ -1,10 +1,11 @@
 """Answers for a whole file of pairs, and the highlights of every item. A user's pairs, in order, are one slate."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Self
 
 import numpy as np
+import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -80,16 +81,21 @@ class Bulk:
         groups = (list(group) for _, group in groupby(pairs, lambda pair: pair["user_id"] or pair["row"]))
         slates = [(some[0]["user_id"], [pair["item_id"] for pair in some], ()) for some in groups]
         version, answered = justifier.justify_slates(slates, self.options)
-        answers = (asdict(answer) | {"version": version} for slate in answered for answer in slate)
+        answers = (answer | {"version": version} for slate in _as_plain(answered) for answer in slate)
         rows = [pair | answer for pair, answer in zip(pairs, answers, strict=True)]
         part.file.write_table(pa.Table.from_pylist(rows, schemas.ANSWERS).sort_by("row"), part.note)
         return len(rows)
 
     def write_highlights(self, count: int, justifier: Justifier, part: Part) -> int:
         version, found = justifier.highlights_of(part.source.read_table(["item_id"])["item_id"].to_pylist(), count)
-        rows = [asdict(one) | {"version": version} for one in found]
+        rows = [one | {"version": version} for one in _as_plain(found)]
         part.file.write_table(pa.Table.from_pylist(rows, schemas.HIGHLIGHTS), part.note)
         return len(rows)
 
     def finish(self) -> None:
         (self.out / _UNFINISHED).move_to(self.out / _FINISHED)
+
+
+def _as_plain(results: list) -> list:
+    """With dicts for dataclasses, in a twentieth of the time that `asdict` takes."""
+    return orjson.loads(orjson.dumps(results))

@@ -84,7 +84,7 @@ class Catalogue:
             if point.is_of_the_item or not _is_in(name, terms_of(point.aspect)):
                 return found
             worth = found.worth * (1 if point.qualities else _OWN_NAME)
-            return Rated(point, worth * telling(found.confirmed, 1, stored.reviewers), worth, found.confirmed, 1)
+            return found._replace(merit=worth * telling(found.confirmed, 1, stored.reviewers), worth=worth, shared=1)
 
         shown = list(filter(None, map(self._unblocked, stored.points)))
         pros = sorted((rate(one) for one in shown if one.polarity > 0), key=lambda one: (-one.merit, one.point.text))

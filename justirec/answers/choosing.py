@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 
 from justirec.answers.catalogue import Item
-from justirec.answers.composing import LONGEST, SAYS_SOMETHING, fits_after, sentence_of, with_others
+from justirec.answers.composing import LONGEST, SAFE, fits_after, sentence_of, with_others
 from justirec.answers.matching import content_words, holds_phrase, meets, names_aspect
 from justirec.answers.request import Options
 from justirec.answers.tastes import Taste
@@ -16,7 +16,7 @@ from justirec.aspects.synonyms import sense_of
 from justirec.meaning.exclusions import ruled_out, unwanted
 from justirec.meaning.kinds import falls_under
 from justirec.points.point import Form, Point
-from justirec.points.ranking import Rated
+from justirec.points.ranking import SAYS_SOMETHING, Rated
 from justirec.results import Answer, Code, Evidence, Highlight, Highlights, Support
 from justirec.text.inflection import aspect_name
 
@@ -31,6 +31,7 @@ _WORTH_TRADING, _BY_MERIT = 0.4, 0.1
 # Of an item with a crowd of reviewers, one person's complaint is no con.
 _CROWD = 30
 _BY_COUNT = 0.7
+_FIT_FOR_A_LIST = 0.55
 _A_RANGE = re.compile(" (list|selection|menu)$")
 _REASONS: dict[Code, str] = {
     "unknown_item": "the run has no review of this item",
@@ -118,7 +119,9 @@ class Slate:
         best, found = ranked[0], []
         for one in ranked if self.taste.reviews else ():
             is_confirmed = one.confirmed >= _LIKELY or item.stored.reviewers < _CROWD
-            is_sound = is_confirmed and one.point.substance >= SAYS_SOMETHING
+            is_sound = (
+                is_confirmed and one.point.substance >= SAYS_SOMETHING and one.printable >= min(SAFE, best.printable)
+            )
             pull = is_sound and one.point.text not in self.sentences and self.taste.pull(one.point, item.stored)
             if pull and (one.merit >= _WORTH_TRADING * best.merit or fits_after([one], best, self._longest)):
                 found.append((pull[0] * one.merit**_BY_MERIT, one, pull[1]))
@@ -167,7 +170,8 @@ def highlights(item_id: str, item: Item | None, count: int = _HIGHLIGHTS) -> Hig
         return Highlights(item_id, code="unknown_item")
     cons = (point for point in _by_complainers(item) if point.people > 1 or item.stored.reviewers < _CROWD)
     # A list is read by its counts, so they weigh more than in an answer.
-    pros = (one.point for one in sorted(item.pros, key=lambda one: -one.merit * one.point.people**_BY_COUNT))
+    sound = [one for one in item.pros if one.printable >= _FIT_FOR_A_LIST] or item.pros[:1]
+    pros = (one.point for one in sorted(sound, key=lambda one: -one.merit * one.point.people**_BY_COUNT))
     sides = (islice(_on_distinct_aspects(side), count) for side in (pros, cons))
     shown = ([highlight(point, item) for point in side] for side in sides)
     return Highlights(item_id, next(shown), next(shown), item.stored.reviewers)

@@ -1,11 +1,13 @@
 """What a person cares about more than others do, what has let them down, and what they avoid."""
 
+import heapq
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from justirec.answers.matching import holds_phrase
 from justirec.aspects.synonyms import sense_of
@@ -13,7 +15,7 @@ from justirec.meaning.fitness import unfit
 from justirec.meaning.kinds import kinds_of
 from justirec.points.point import ItemPoints, Point
 from justirec.points.qualities import are_opposed
-from justirec.points.ranking import ALL_ITEMS, Background, aspect_key
+from justirec.points.shares import ALL_ITEMS, Background, aspect_key
 from justirec.points.statements import Kind
 from justirec.points.wording import BLAND_BLAME, COMMONPLACE, NO_ASPECTS
 from justirec.results import Interest, Tastes
@@ -48,6 +50,23 @@ _EVERYONES = {
 _EVERYONES |= {"list", "selection", "item"}
 
 
+class _Row(NamedTuple):
+    """Of `tastes/`."""
+
+    time: int | None
+    voice: int
+    kind: str
+    polarity: int
+    aspect: str
+    verb: str
+    words: str
+    text: str
+
+    @property
+    def said(self) -> str:
+        return f"{self.verb} {self.words}".strip()
+
+
 class _Habit(NamedTuple):
     """How many of a user's reviews judge a thing, and what share of anyone's would."""
 
@@ -63,8 +82,8 @@ class Taste:
     read: int = 0
     # By `sense_of` an aspect or of its kind.
     habits: dict[str, _Habit] = field(default_factory=dict)
-    # Each with what was wrong.
-    complaints: list[tuple[str, Interest]] = field(default_factory=list)
+    # The complaints that say what was wrong.
+    faults: list[_Row] = field(default_factory=list)
     avoids: tuple[str, ...] = ()
     # For the generators: the aspects that the user names most, and some of their justifications.
     persona: list[str] = field(default_factory=list)
@@ -72,24 +91,18 @@ class Taste:
 
     def pull(self, point: Point, item: ItemPoints) -> tuple[float, str] | None:
         """How many times as much as others this user cares about a point, and their words that it answers."""
-        if not self.habits and not self.complaints:
-            return None
-        senses, here = (
-            [sense_of(name) for name in _names(point.aspect)],
-            sum(item.aspects[point.aspect]) / item.reviewers,
-        )
-        pulls = [
-            (
-                self._lift(self.habits[sense], here) * (1 if sense == senses[0] else _BY_KIND),
-                self.habits[sense].interest.said,
-            )
-            for sense in senses * (not point.is_of_the_item)
-            if sense in self.habits
-        ]
+        senses = _senses(point.aspect)
+        here, pulls = sum(item.aspects[point.aspect]) / item.reviewers, []
+        for sense in senses * (not point.is_of_the_item):
+            if habit := self.habits.get(sense):
+                lift = self.lift(habit.reviews, habit.usual, here) * (1 if sense == senses[0] else _BY_KIND)
+                pulls.append((lift, habit.interest.said))
         let_downs = [
-            complaint.said
-            for fault, complaint in self.complaints
-            if sense_of(complaint.aspect) in senses and any(_remedies(one, fault) for one in point.qualities)
+            words
+            for fault in self.faults
+            if sense_of(fault.aspect) in senses
+            and any(_remedies(one, fault.said) for one in point.qualities)
+            and (words := _shown(fault))
         ]
         pulls += [(_LET_DOWN * min(1, len(let_downs) / self.read), said) for said in let_downs[:1]]
         return max((pull for pull in pulls if pull[0] >= _LEAST_LIFT), default=None)
@@ -97,61 +110,54 @@ class Taste:
     def described(self) -> Tastes:
         """Of the interests, only those that the user has named: "patio", and not its kind, "area"."""
         named = (habit for habit in self.habits.values() if holds_phrase(habit.interest.said, habit.interest.aspect))
-        habits = sorted(named, key=lambda habit: -self._lift(habit, 0))
-        complaints = {complaint.aspect: complaint for _, complaint in self.complaints}
+        habits = sorted(named, key=lambda habit: -self.lift(habit.reviews, habit.usual))
+        complaints = {one.aspect: Interest(one.aspect, words) for one in self.faults if (words := _shown(one))}
         return Tastes(self.reviews, [habit.interest for habit in habits], list(complaints.values()), list(self.avoids))
 
-    def _lift(self, habit: _Habit, here: float) -> float:
-        """What all of an item's reviewers write about is less of a personal matter there."""
-        expected = (habit.usual + max(habit.usual, min(here, _MOST_EXPECTED))) / 2
-        return (habit.reviews + _PRIOR) / (self.read * expected + _PRIOR)
+    def lift(self, reviews: int, usual: float, here: float = 0) -> float:
+        """How many times as often as others the user judges a thing. `here` is the share of an item's who do."""
+        expected = (usual + max(usual, min(here, _MOST_EXPECTED))) / 2
+        return (reviews + _PRIOR) / (self.read * expected + _PRIOR)
 
 
 def taste_of(statements: pa.Table, background: Background) -> Taste:
     """From one user's rows of `tastes/`."""
     if not len(statements):
         return Taste()
-    order = [("time", "descending"), ("voice", "ascending"), ("text", "ascending"), ("words", "ascending")]
-    opinions = statements.filter(pc.equal(statements["kind"], Kind.OPINION.value)).sort_by(order)
-    latest = opinions.slice(0, _LATEST_OPINIONS).drop_columns("time").to_pylist()
-    others = statements.filter(pc.not_equal(statements["kind"], Kind.OPINION.value))
-    rows = list(zip(*others.select(["kind", "aspect", "text"]).to_pydict().values(), strict=True))
-    counts = Counter(aspect for aspect, _ in {(one["aspect"], one["voice"]) for one in latest} if aspect)
+    # Most users have a few dozen rows, and for so few Arrow's kernels take longer to start than Python does to finish.
+    columns = [statements["time"].cast(pa.int64()), *map(statements.column, _Row._fields[1:])]
+    rows = list(map(_Row, *(column.to_pylist() for column in columns)))
+    latest = heapq.nsmallest(_LATEST_OPINIONS, (one for one in rows if one.kind == Kind.OPINION), key=_latest_first)
+    counts = Counter(aspect for aspect, _ in {(one.aspect, one.voice) for one in latest} if aspect)
+    justifications = {one.text for one in rows if one.kind == Kind.JUSTIFICATION}
     taste = Taste(
-        len(pc.unique(statements["voice"])),
-        len({one["voice"] for one in latest}),
-        complaints=_complaints(latest),
-        avoids=tuple(sorted({term for kind, term, _ in rows if kind == Kind.EXCLUSION})),
+        len({one.voice for one in rows}),
+        len({one.voice for one in latest}),
+        faults=[one for one in latest if one.polarity < 0 and one.aspect and one.said][:_MOST_COMPLAINTS],
+        avoids=tuple(sorted({one.aspect for one in rows if one.kind == Kind.EXCLUSION})),
         persona=sorted(counts, key=lambda aspect: (-counts[aspect], aspect)),
-        references=sorted({text for kind, _, text in rows if kind == Kind.JUSTIFICATION}, key=stable_hash)[
-            :_REFERENCES
-        ],
+        references=sorted(justifications, key=stable_hash)[:_REFERENCES],
     )
-    habits = _habits(latest, min(_FEWEST_REVIEWS, taste.read), background)
-    taste.habits.update({sense: habit for sense, habit in habits.items() if taste._lift(habit, 0) >= _LEAST_LIFT})
+    taste.habits.update(_habits(latest, taste, background))
     return taste
 
 
-def _habits(opinions: list[dict], fewest: int, background: Background) -> dict[str, _Habit]:
+def _latest_first(one: _Row) -> tuple:
+    return one.time is None, -(one.time or 0), one.voice, one.text, one.words
+
+
+def _habits(opinions: list[_Row], taste: Taste, background: Background) -> Iterator[tuple[str, _Habit]]:
     """A thing that the user only ever complains of is no interest: they may well dislike it."""
-    by_sense, habits, items = defaultdict(list), {}, max(1e-9, background.get(ALL_ITEMS, 0))
+    by_sense, items = defaultdict(list), max(1e-9, background.get(ALL_ITEMS, 0))
     for one in opinions:
-        for name in _names(one["aspect"]):
+        for name in _names(one.aspect):
             by_sense[sense_of(name)].append((name, one))
     for sense, said in by_sense.items():
-        if (reviews := len({one["voice"] for _, one in said})) >= fewest:
-            praise = (Interest(name, words) for name, one in said if one["polarity"] > 0 and (words := _shown(one)))
+        reviews, usual = len({one.voice for _, one in said}), background.get(aspect_key(sense), 0) / items
+        if reviews >= min(_FEWEST_REVIEWS, taste.read) and taste.lift(reviews, usual) >= _LEAST_LIFT:
+            praise = (Interest(name, words) for name, one in said if one.polarity > 0 and (words := _shown(one)))
             if interest := next(praise, None):
-                habits[sense] = _Habit(reviews, background.get(aspect_key(sense), 0) / items, interest)
-    return habits
-
-
-def _complaints(opinions: list[dict]) -> list[tuple[str, Interest]]:
-    faults = (
-        (f"{one['verb']} {one['words']}".strip(), one) for one in opinions if one["polarity"] < 0 and one["aspect"]
-    )
-    shown = [(fault, Interest(one["aspect"], words)) for fault, one in faults if fault and (words := _shown(one))]
-    return shown[:_MOST_COMPLAINTS]
+                yield sense, _Habit(reviews, usual, interest)
 
 
 def _remedies(quality: str, fault: str) -> bool:
@@ -159,11 +165,17 @@ def _remedies(quality: str, fault: str) -> bool:
     return fault in BLAND_BLAME or are_opposed(quality, fault)
 
 
-def _shown(opinion: dict) -> str:
-    words = opinion["text"][slice(*trim(opinion["text"]))]
+def _shown(opinion: _Row) -> str:
+    words = opinion.text[slice(*trim(opinion.text))]
     return "" if unfit(words) else words
 
 
+@lru_cache(1 << 14)
+def _senses(aspect: str) -> tuple[str, ...]:
+    return tuple(map(sense_of, _names(aspect)))
+
+
+@lru_cache(1 << 14)
 def _names(aspect: str) -> tuple[str, ...]:
     """Itself, its last word, and its nearest kind: a "dry martini" is a martini and a cocktail."""
     head = aspect.rpartition(" ")[2]

@@ -14,7 +14,7 @@ reception, front desk, receptionist
 housekeeping, housekeeper, maid, cleaning staff
 customer service, customer support, tech support, technical support, customer care
 atmosphere, ambience, ambiance, vibe, atmo
-decor, décor, decoration, interior
+decor, décor, decoration, interior, inside
 music, soundtrack, ost
 price, pricing, cost, price tag, price point
 value, value for money, bang for the buck

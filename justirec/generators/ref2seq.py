@@ -66,7 +66,7 @@ class Ref2Seq(SequenceModel):
         "small": (
             Ref2SeqSettings(width=96, word_scale=0.3, tied=True, encoder_dropout=0.2, decoder_dropout=0.1),
             Schedule(
-                epochs=10, batch_size=128, learning_rate=5e-3, patience=3, example_budget=130_000, fewest_steps=120
+                epochs=10, batch_size=128, learning_rate=5e-3, patience=3, example_budget=260_000, fewest_steps=120
             ),
         ),
     }

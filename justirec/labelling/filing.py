@@ -44,7 +44,7 @@ class Filed(NamedTuple):
 POINTS = Filed("points", "item_id", 4, 4_000)
 # Each row of these three names the `shard` that it came from.
 BY_ITEM = Filed("item_statements", "item_id", 1024, 200_000)
-TASTES = Filed("tastes", "user_id", 1024, 200_000)
+TASTES = Filed("tastes", "user_id", 512, 200_000)
 # `review` is the digest of a review's id.
 PLACES = Filed("places", "review", 1 << 20, 200_000)
 

@@ -23,7 +23,7 @@ from justirec.labelling.filing import BY_ITEM, PLACES, POINTS, RECENT, TASTES, F
 from justirec.labelling.gathering import GATHERED, Scratch, filed_rows, gather
 from justirec.labelling.passes import SECONDS_TO_SCAN, Crew, Step, each
 from justirec.points.grouping import points_of
-from justirec.points.ranking import shares_of
+from justirec.points.shares import shares_of
 from justirec.points.votes import Statement
 from justirec.progress import Stage
 from justirec.store import schemas

@@ -27,7 +27,9 @@ _WORDS_SEARCHED, _USES, _PLAIN_USES = 40, 30, 8
 def sample_edus(runs: Sequence[RunFolder], count: int, seed: int) -> list[str]:
     """Distinct EDUs that passed the rules, from each run in equal shares, with few that are plainly not good."""
     chance = random.Random(seed)
-    shares = [_sample(_texts(run, "scores", chance, _instructive), count / len(runs), chance, lambda _: 1) for run in runs]
+    shares = [
+        _sample(_texts(run, "scores", chance, _instructive), count / len(runs), chance, lambda _: 1) for run in runs
+    ]
     edus = list(dict.fromkeys(edu for share in shares for edu in share))
     if len(edus) < 10:
         raise JustirecError(f"the runs hold {len(edus)} distinct EDUs that pass the rules, too few to train on")

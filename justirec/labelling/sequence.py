@@ -43,7 +43,7 @@ def label(plan: LabelPlan, run: RunFolder, crew: Crew) -> Changes:
         return Changes(unchanged=intake.counts["unchanged"], counts=before["counts"])
 
     if not same_items:
-        write_sorted(draft.new("items", "items"), plan.items, "item_id", 1024)
+        write_sorted(draft.new("items", "items"), plan.items, "item_id", 256)
     if plan.lexicon is not None:
         (draft.folder / ASPECTS).write_table(plan.lexicon)
     shards = [*intake.stored, *change.new]

@@ -4,25 +4,28 @@ from justirec.aspects.scopes import NEGATORS
 from justirec.meaning.dictionary import is_kind_word
 from justirec.points import wording as w
 from justirec.points.linking import Link
-from justirec.points.said import Said, agreeing, impersonal, is_self_contained, pause_after
-from justirec.points.subjects import opening_of
+from justirec.points.said import PARTICLES, Said, agreeing, impersonal, is_self_contained, pause_after
+from justirec.points.subjects import Role, opening_of, role_of
 from justirec.points.text import Text
 from justirec.text.parse import Tag
 from justirec.text.words import word_set
 
 _UNSAID = w.FAINT | (w.HEDGES - {"little", "enough"}) | {"few", "couple", "though", "better", "best", "worse", "worst"}
-_MAY_LEAD = w.STRESS | NEGATORS | w.ITEM_PRONOUNS | {"does", "do"}
-_NEED_MORE = word_set("keep let allow help provide put bring")
+_MAY_LEAD = w.STRESS | NEGATORS | w.ITEM_PRONOUNS | {"does", "do", "far"}
+_BEFORE_A_VERB = w.STRESS | w.ITEM_PRONOUNS | {"has", "have", "far"}
+_LASTING_VERBS = word_set("hold work perform stay last")
+_NEED_MORE = word_set("keep let allow help provide put bring cost explain")
 
 
 def is_its_own_verb(text: Text, at: int, subject: range | None, lead: list[str]) -> bool:
     """Whether a verb is the subject's, in the indicative, and says more than "good" or "bad"."""
-    verb = text.words[at]
-    if (
-        verb.endswith(("ing", "en", "built", "wound", "worn"))
-        or w.base_form(verb) in w.VERDICT_VERBS
-        or not _MAY_LEAD.issuperset(lead)
-    ):
+    verb, helpers = text.words[at], set(lead) - _MAY_LEAD
+    # "It has held up well", and "it is a cable that works well".
+    is_perfect = helpers <= {"has", "have"} and w.base_form(verb) in _LASTING_VERBS and not verb.endswith("s")
+    is_relative = helpers <= {"that", "which"} and subject and role_of(text, subject) == Role.KIND
+    if verb.endswith(("ing", "en", "built", "wound", "worn")) or w.base_form(verb) in w.VERDICT_VERBS:
+        return False
+    if helpers and not (is_perfect or is_relative):
         return False
     if subject:
         return subject.stop == at - len(lead) and w.ITEM_PRONOUNS.isdisjoint(lead)
@@ -39,6 +42,8 @@ def action_of(text: Text, first: int, last: int, lead: list[str], bare: Said) ->
         rest = impersonal(text, first + 1, stop)
         is_whole = stop == end or (stop > first + 1 and tags[stop - 1] in (Tag.ADV, Tag.ADJ, Tag.NOUN))
         is_plain = is_self_contained(rest) if rest else stop == end and (bool(denial) or verb not in w.SENSE_VERBS)
+        # "Sound great hold up" is two things run together.
+        is_whole &= not (verb in w.SENSE_VERBS and stop > first + 2 and tags[first + 2] == Tag.VERB)
         is_whole &= tags[stop - 1] != Tag.ADV or rest.split()[-2:-1] not in (["the"], ["to"])
         if is_whole and is_plain and not text.is_hyphen(stop) and _says_it_plainly(verb, rest.split(), bool(denial)):
             return Said(denial + verb, agreeing(verb, rest), first - len(lead), stop, Link.AFTER)
@@ -49,7 +54,7 @@ def by_its_verb(text: Text, judging: int, subject: range | None, bare: Said) -> 
     """ "The rings slide on easily", where the opinion is only "easily": the whole of what its clause says."""
     start, end = text.edus[judging]
     verb = start = subject.stop if subject else start + (text.words[start] in ("and", "plus"))
-    while verb < end and (text.words[verb] in w.STRESS or text.words[verb] in w.ITEM_PRONOUNS):
+    while verb < end and text.words[verb] in _BEFORE_A_VERB:
         verb += 1
     is_in_the_clause = text.edus[judging][0] <= start and verb < judging < pause_after(text, verb, end)
     if not is_in_the_clause or text.tags[verb] != Tag.VERB or w.base_form(text.words[verb]) in w.LIKING_VERBS:
@@ -64,9 +69,11 @@ def by_its_verb(text: Text, judging: int, subject: range | None, bare: Said) -> 
 def _says_it_plainly(verb: str, rest: list[str], is_denied: bool) -> bool:
     """Not so "does not sound bad", "looks to be sturdy", "sounds great for a few weeks" or "keeps singers"."""
     is_cut = verb in _NEED_MORE and len([word for word in rest if word != "the"]) < 2
+    is_cut |= verb in w.SENSE_VERBS and len(rest) == 1 and rest[0] in PARTICLES
     is_faint = not _UNSAID.isdisjoint(rest) or (is_denied and not w.BLAND_BLAME.isdisjoint(rest))
     # "Lasts longer" needs its other half.
     compares = any(word.endswith("er") and w.plain_degree(word) for word in rest[-1:])
+    is_faint |= "enough" in rest[-1:]
     return not (is_cut or is_faint or compares or rest[:1] in (["to"], ["and"]))
 
 

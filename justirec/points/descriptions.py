@@ -22,6 +22,7 @@ from justirec.text.parse import Tag
 
 _TAIL_OPENERS = ("to", "in", "on", "at", "under", "during", "with")
 _IN_A_TAIL = (Tag.ADP, Tag.DET, Tag.ADJ, Tag.NOUN, Tag.VERB)
+_PLAIN_LEAD = w.STRESS | w.COPULAS | w.ITEM_PRONOUNS
 _FIT_FOR_A_USE = (*w.PRINTABLE_PRAISE, "perfect", "ideal", "nice", "perfectly", "nicely")
 
 
@@ -61,6 +62,25 @@ def _is_participle(text: Text, at: int) -> bool:
     return text.tags[at] in (Tag.VERB, Tag.ADJ) and text.words[at].endswith(endings)
 
 
+def with_its_manner(text: Text, first: int, last: int, subject: range | None) -> Said | None:
+    """ "Is built very well" is "is well built". words[first:last] hold either half."""
+    manner = next(
+        (at for at in range(first, min(last + 2, text.sentences[first][1])) if text.words[at] in w.MANNERS), None
+    )
+    participle = manner and next((at for at in (manner - 1, manner - 2) if text.words[at] not in w.STRESS), None)
+    if not manner or not participle or participle >= last or not _is_participle(text, participle):
+        return None
+    lead, is_last = (
+        lead_of(text, participle, subject),
+        not text.after(manner + 1) or pause_after(text, manner, manner + 2) == manner + 1,
+    )
+    is_passive = not w.COPULAS.isdisjoint(text.words[max(text.sentences[manner][0], participle - 4) : participle])
+    if not (is_passive and is_last) or text.words[participle].endswith("ing") or not _PLAIN_LEAD.issuperset(lead):
+        return None
+    words = f"{text.words[manner]} {text.words[participle]}"
+    return Said("", words, participle, manner + 1, link_of(text, participle, manner + 1, subject))
+
+
 def description_of(text: Text, adjective: range, subject: range | None, polarity: int, bare: Said) -> Said | None:
     first, last = adjective.start, adjective.stop
     lead, phrase, link = lead_of(text, first, subject), text.joined(first, last), link_of(text, first, last, subject)
@@ -82,6 +102,9 @@ def description_of(text: Text, adjective: range, subject: range | None, polarity
     # "Not too exciting" is no praise, whatever the model took it for.
     if is_denied and polarity > 0 and (is_kind_word(phrase) or phrase in w.VAGUE - {"sweet", "strong"}):
         return None
+    # "Too nice" has more to come.
+    if polarity > 0 and not is_denied and "too" in lead:
+        return bare
     if link == Link.BEFORE and _names_a_kind(text, adjective):
         return None
     start = subject.stop if subject and link == Link.BEFORE else last
@@ -125,7 +148,12 @@ def _complement(text: Text, start: int, adjective: str) -> int:
     if start + 1 >= last:
         return start
     opener, end = words[start], start + 1
-    if opener == "to" and tags[end] == Tag.VERB and (adjective in w.EASE or adjective in ("fun", "comfortable")):
+    if (
+        opener == "to"
+        and tags[end] == Tag.VERB
+        and words[end] not in (*PARTICLES, "over")
+        and (adjective in w.EASE or adjective in ("fun", "comfortable"))
+    ):
         end += 1 + (
             text.after(end + 1) in PARTICLES
             and not (text.after(end + 2) and tags[end + 2] in (Tag.DET, Tag.PRON, *NOUNS))

@@ -10,6 +10,7 @@ from justirec.meaning.fitness import unfit
 from justirec.points import wording, writing
 from justirec.points.citing import evidence_for, quote_among, side_by_side
 from justirec.points.echoes import Echoes, terms_of
+from justirec.points.editor import diction
 from justirec.points.linking import Link
 from justirec.points.naming import Naming
 from justirec.points.point import Form, ItemPoints, Point, citations
@@ -62,7 +63,7 @@ def points_of(statements: Sequence[Statement]) -> tuple[ItemPoints, dict[str, in
         if voters.size >= _CROWD and is_passing and len(proposals) >= _ENOUGH_POINTS:
             continue
         named = naming.called if is_the_item else [one for one in said if one.aspect == aspect]
-        if subject := writing.subject_for(named, naming.noun) if aspect else naming.pronoun:
+        if subject := naming.subject_for(named) if aspect else naming.pronoun:
             proposals += _Aspect(aspect, subject, naming, said, voters, echoes, by_aspect).proposals()
     item.points = [point for sign in (1, -1) for point in _leading(proposals, sign, voters.size)]
     item.references = sorted({one.text for one in by_kind[Kind.JUSTIFICATION]}, key=stable_hash)[:_REFERENCES]
@@ -150,6 +151,7 @@ class _Aspect:
             and set(terms_of(self.name)).isdisjoint(terms_of(one.words))
             and one.is_sayable(sense_of(f"{one.words} {self.name}") in self.senses)
         ]
+        sayable = [one for one in sayable if not any(other.completes(one) for other in sayable)]
         yield from (([one], one.statements) for one in sayable[: _MOST_QUALITIES[self.is_the_item]])
         yield from paired(sayable[:_PAIRED_AMONG]) if len(sayable) > 1 else ()
 
@@ -180,7 +182,7 @@ class _Aspect:
         if not evidence and not quote:
             return None
         paraphrases = Counter(f"{one.verb} {one.words}".strip() for one in supporters)
-        return Point(
+        point = Point(
             quote["text"] if quote else text,
             sign,
             self.name,
@@ -203,6 +205,8 @@ class _Aspect:
             round(weight, 3),
             round(self.voters.weight(against), 3),
         )
+        point.diction = round(diction(point), 2) if sign > 0 else 0
+        return point
 
     def heard(self, subject: Subject, named: list[Quality]) -> tuple[list[list[str]], list[int]]:
         """A point's `terms` and `echoes`. A quality counts in a sentence that names its aspect."""

@@ -26,6 +26,8 @@ class Naming:
     aliases: frozenset[str] = frozenset()
     # Whether people stay there.
     is_a_lodging: bool = False
+    # With no `noun`: all that anyone calls it, unless that is ever a venue.
+    guesses: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, reviews: list[Statement], opinions: list[Statement], echoes: Echoes) -> Self:
@@ -34,14 +36,29 @@ class Naming:
         kinds = (one.aspect.rpartition(" ")[2] for one in distinct(one for one in opinions if one.role == Role.KIND))
         votes.update(noun for noun in kinds if noun not in wording.NOT_THE_ITEM and noun in votes)
         noun = min(votes, key=lambda name: (-votes[name], -echoes.in_a_row(terms_of(name)), name), default="")
-        called, numbers = [one for one in reviews if one.aspect == noun], Counter(one.number for one in reviews)
+        # A review's number is that of all its pronouns, and says nothing of this noun.
+        called = [one._replace(number=0) for one in reviews if one.aspect == noun]
+        numbers = Counter(one.number for one in reviews)
         is_common = votes[noun] > 1 or echoes.in_a_row(terms_of(noun)) >= max(3, _AGREED * len(reviews))
+        # "This place" and "this restaurant" agree.
+        agreeing = sum(votes[name] for name in wording.VENUES) if noun in wording.VENUES else votes[noun]
         is_stayed_at = echoes.in_a_row(("stay",)) >= _AGREED * len(reviews) and echoes.in_a_row(("location",)) > 0
-        if noun and is_common and votes[noun] >= _AGREED * votes.total() and (subject := writing.subject_for(called)):
+        if (
+            noun
+            and (is_common or noun in wording.VENUES)
+            and agreeing >= _AGREED * votes.total()
+            and (subject := writing.subject_for(called))
+        ):
             others = {name for name, users in votes.items() if users >= max(2, _ALSO_AGREED * votes.total())}
             aliases = frozenset(() if noun in wording.VENUES else others)
             return cls(noun, called, Subject("", subject.is_plural), aliases, is_stayed_at or noun in wording.LODGINGS)
-        return cls("", [], Subject("", numbers[2] > 2 * numbers[1] + 1), is_a_lodging=is_stayed_at)
+        guesses = frozenset(votes if wording.VENUES.isdisjoint(votes) else ())
+        return cls("", [], Subject("", numbers[2] > 2 * numbers[1] + 1), is_a_lodging=is_stayed_at, guesses=guesses)
+
+    def subject_for(self, statements: list[Statement]) -> Subject | None:
+        """Of a "card game", in the reviews of what someone calls a game, the item is one."""
+        head = statements[0].aspect.rpartition(" ")[2] if statements else ""
+        return writing.subject_for(statements, head if head in self.guesses else self.noun, self.pronoun.is_plural)
 
     @property
     def is_a_venue(self) -> bool:
@@ -50,6 +67,7 @@ class Naming:
     def is_the_item(self, one: Statement) -> bool:
         """Also under its maker's name: "the Acme tablet"."""
         is_named = one.aspect in ("", self.noun) or one.aspect in self.aliases
+        is_named |= one.aspect in wording.ANY_ITEM and not self.is_a_venue
         return is_named or (self.is_a_kind(one.aspect) and one.subject[0].isupper())
 
     def is_a_kind(self, aspect: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from justirec.aspects.scopes import NEGATORS
 from justirec.points import wording as w
 from justirec.points.actions import action_of, by_its_verb, is_good, is_its_own_verb
-from justirec.points.descriptions import adjective_in, description_of, in_full
+from justirec.points.descriptions import adjective_in, description_of, in_full, with_its_manner
 from justirec.points.linking import Link
 from justirec.points.said import JOINERS, Said, lead_of
 from justirec.points.text import NOUNS, Text
@@ -45,6 +45,8 @@ def _predicate(text: Text, first: int, last: int, subject: range | None, polarit
     is_hedged = not w.HEDGES.isdisjoint(lead) or text.after(first + 1) == "enough"
     if polarity > 0 and not is_denied and (phrase in w.FAINT or is_hedged) and "priced" not in phrase:
         return None
+    if not is_denied and (said := with_its_manner(text, first, last, subject)):
+        return said
     # The tagger may take "wrinkle" in "doesn't wrinkle" for a noun.
     is_verb = tags[first] == Tag.VERB or bool(_DOES_NOT.fullmatch(text.typed[first - 1]))
     if not (is_verb and tags[first] != Tag.VERB) and (adjective := adjective_in(text, first, last, subject)):

@@ -50,6 +50,8 @@ class Point:
     opponents: int = 0
     weight: float = 0
     counterweight: float = 0
+    # Of praise: the log-odds that an editor would let its words stand.
+    diction: float = 0
 
     @property
     def evidence(self) -> list[Cited]:

@@ -55,6 +55,10 @@ class Quality:
             return 0.25
         return 1 + _BY_DETAIL * (len(terms_of(words)) > 1)
 
+    def completes(self, shorter: "Quality") -> bool:
+        """Whether several people say that, and all of them go on to say this: "easy to read in the dark"."""
+        return 1 < len(shorter.statements) <= len(self.statements) and self.words.startswith(f"{shorter.words} ")
+
     def is_sayable(self, is_in_a_name: bool) -> bool:
         """Whether "X is so" would be English, by how its reviewers put it. The "drunken noodles" are not drunken."""
         after, before = (
@@ -133,11 +137,17 @@ def _vector(words: str) -> np.ndarray:
 
 
 @lru_cache(1 << 17)
+def are_alike(first: str, second: str) -> bool:
+    """Taken as wholes, as "well made" and "sturdy" are."""
+    return bool(_vector(first) @ _vector(second) >= SAME)
+
+
+@lru_cache(1 << 17)
 def means_the_same(first: str, second: str) -> bool:
     """Two qualities. A denial, and each end of a phrase, carry too much to be outvoted by the rest."""
 
     def alike(one: str, other: str) -> bool:
-        return one == other or {one, other} <= wording.BLAND_PRAISE or bool(_vector(one) @ _vector(other) >= SAME)
+        return one == other or {one, other} <= wording.BLAND_PRAISE or are_alike(one, other)
 
     if first.replace("-", " ") == second.replace("-", " "):
         return True

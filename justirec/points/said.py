@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from justirec.aspects.scopes import NEGATORS
+from justirec.meaning.dictionary import is_gradable
 from justirec.points import wording as w
 from justirec.points.linking import Link
 from justirec.points.text import NOUNS, Text
@@ -74,7 +75,9 @@ def agreeing(verb: str, words: str) -> str:
     """ "Works perfect" is "works perfectly"."""
     if verb in ("", "sound", "look", "smell", "stay", "feel", "taste"):
         return words
-    return re.sub(r"^(?:(?:up|out|in|down) )?\w+(?= for | with |$)", lambda said: _as_adverb(said[0]), words)
+    return re.sub(
+        r"^(?:(?:up|out|in|down) )?\w+(?= (?:for|with|in|on|at|as) |$)", lambda said: _as_adverb(said[0]), words
+    )
 
 
 def _as_adverb(words: str) -> str:
@@ -83,12 +86,17 @@ def _as_adverb(words: str) -> str:
 
 def is_self_contained(phrase: str) -> bool:
     words = phrase.replace("-", " ").split()
-    return phrase in w.SET_PHRASES or (
-        0 < len(words) <= _LONGEST_PREDICATE
-        and all(map(str.isalpha, words))
-        and w.PERSONAL.isdisjoint(words)
-        and w.POINTING.isdisjoint(words)
-        and words[-1] not in _NO_ENDINGS
-        and not (words[-1] in PARTICLES and w.BLAND_PRAISE.intersection(words[-2:]))
-        and (len(words) < 3 or singular(words[-1]) not in w.HEDGING_NOUNS)
+    return (
+        phrase in w.SET_PHRASES
+        or (
+            0 < len(words) <= _LONGEST_PREDICATE
+            and all(map(str.isalpha, words))
+            and w.PERSONAL.isdisjoint(words)
+            and w.POINTING.isdisjoint(words)
+            and words[-1] not in _NO_ENDINGS
+            # "Lasts a long" and "adds a subtle" have lost their noun.
+            and not (words[-2:-1] in (["a"], ["an"]) and (is_gradable(words[-1]) or words[-1] in w.BLAND_PRAISE))
+            and not (words[-1] in PARTICLES and w.BLAND_PRAISE.intersection(words[-2:]))
+            and (len(words) < 3 or singular(words[-1]) not in w.HEDGING_NOUNS)
+        )
     )

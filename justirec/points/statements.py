@@ -17,7 +17,15 @@ from justirec.points.linking import Link
 from justirec.points.nearness import nearby
 from justirec.points.phrasing import predicates
 from justirec.points.said import Said
-from justirec.points.subjects import is_about_the_item, is_anothers, number_of, opening_of, role_of, subject_of
+from justirec.points.subjects import (
+    is_about_the_item,
+    is_anothers,
+    number_of,
+    opening_of,
+    pronoun_for,
+    role_of,
+    subject_of,
+)
 from justirec.points.text import Text
 from justirec.store import schemas
 from justirec.text.inflection import aspect_name, singular
@@ -152,8 +160,12 @@ class _Reader:
 
     def read(self, aspect: range, opinion: range, polarity: int, review: int) -> Iterator[tuple[range | None, Said]]:
         """Each thing that an opinion says, with its subject. `review` is the first word of its review."""
-        text, subject = self.text, subject_of(self.text, aspect, opinion) if aspect else None
-        self.antecedent = ""
+        text, self.antecedent = self.text, ""
+        if aspect and opinion and (whole := _as_a_set_phrase(text, aspect, opinion)):
+            aspect, opinion = range(0), whole
+        elif opinion and len(aspect) == 1 and text.words[aspect.start] in wording.ITEM_PRONOUNS:
+            aspect = range(0)
+        subject = subject_of(text, aspect, opinion) if aspect else None
         if aspect and not subject:
             # "Fits well" judges the item, though the verb is marked as its aspect.
             if not opinion or text.tags[aspect.start] != Tag.VERB or abs(opinion.start - aspect.start) > 3:
@@ -164,7 +176,15 @@ class _Reader:
             name = aspect_name(text.joined(subject.start, subject.stop))
             if name in wording.NO_ASPECTS or name.rpartition(" ")[2] in _NO_PARTS or is_anothers(text, subject):
                 return
-            if name in wording.FACETS and earlier and text.sentences[earlier.start] == text.sentences[place]:
+            if not wording.OF_THE_DELIVERY.isdisjoint(name.split()):
+                return
+            is_after_a_dish = earlier and text.words[earlier.stop - 1] not in wording.FACETS
+            if (
+                name in wording.FACETS
+                and earlier
+                and is_after_a_dish
+                and text.sentences[earlier.start] == text.sentences[place]
+            ):
                 for said in predicates(text, opinion, subject, polarity) if opinion else ():
                     yield earlier, _facet(said, subject, name)
                 return
@@ -177,7 +197,7 @@ class _Reader:
         elif not is_about_the_item(text, opinion, after_an_aspect=False):
             return
         elif earlier and text.sentences[earlier.start][1] >= text.sentences[place][0]:
-            is_sure = is_about_the_item(text, opinion, after_an_aspect=True)
+            is_sure = is_about_the_item(text, opinion, after_an_aspect=True) or _disagree(text, opinion, earlier)
             self.antecedent = "" if is_sure else aspect_name(text.joined(earlier.start, earlier.stop))
         whole = subject or opinion
         for said in predicates(text, opinion, subject, polarity) if opinion else [Said("", "", place, whole.stop)]:
@@ -187,6 +207,21 @@ class _Reader:
                     said._replace(link=Link.BEFORE), range(said.last, said.last + 1), singular(text.words[said.last])
                 )
             yield subject, said
+
+
+def _disagree(text: Text, opinion: range, named: range) -> bool:
+    """ "It" is not the knobs, and "they" are not the tone."""
+    pronoun, head = pronoun_for(text, opinion), text.words[named.stop - 1]
+    if singular(head) != head:
+        return pronoun in ("it", "it's")
+    return pronoun in ("they", "they're") and not head.endswith("s") and head not in wording.PEOPLE
+
+
+def _as_a_set_phrase(text: Text, aspect: range, opinion: range) -> range | None:
+    """ "It is true to size" judges the item, and not its size."""
+    first = next((at for at in opinion if text.words[at] not in wording.STRESS), opinion.start)
+    is_whole = first < aspect.start and text.joined(first, aspect.stop) in wording.SET_PHRASES
+    return range(first, aspect.stop) if is_whole and pronoun_for(text, opinion) else None
 
 
 def _facet(said: Said, facet: range, name: str) -> Said:

@@ -9,7 +9,10 @@ from justirec.text.inflection import singular
 from justirec.text.parse import Tag
 
 _LONGEST = 6
+# No subject is looked for more than this many words back.
+_FARTHEST = 30
 _INSIDE_A_NAME = frozenset({"and", "&", "-", "n", "of", "de", "au", "al", "a", "la", "with", "in", "on"})
+_NO_ENDINGS = _INSIDE_A_NAME | w.AFTERTHOUGHTS
 _OTHERS = frozenset({"old", "older", "previous", "other", "another", "last", "original", "earlier"})
 
 
@@ -31,7 +34,7 @@ def subject_of(text: Text, aspect: range, opinion: range) -> range | None:
         first in opinion or tags[first] == Tag.PUNCT or tags[first] == Tag.NUM or words[first] in w.NOT_OF_A_NAME
     ):
         first += 1
-    while last > first and (tags[last - 1] == Tag.PUNCT or words[last - 1] in _INSIDE_A_NAME):
+    while last > first and (tags[last - 1] == Tag.PUNCT or words[last - 1] in _NO_ENDINGS):
         last -= 1
     if first == last or tags[last - 1] not in NOUNS or words[last - 1] in w.POINTING:
         return None
@@ -54,7 +57,10 @@ def _whole_compound(text: Text, first: int, last: int, opinion: range) -> tuple[
     def is_singular(at: int) -> bool:
         return words[at].isalpha() and singular(words[at]) == words[at]
 
-    while last < edu_last and tags[last] == Tag.NOUN and last not in opinion and is_singular(last - 1):
+    def goes_on(at: int) -> bool:
+        return tags[at] == Tag.NOUN and at not in opinion and words[at] not in w.AFTERTHOUGHTS
+
+    while last < edu_last and goes_on(last) and is_singular(last - 1):
         last += 1
     while first > edu_first and first - 1 not in opinion and words[first - 1] not in w.NOT_OF_A_NAME:
         if tags[first - 1] in NOUNS and is_singular(first - 1):
@@ -90,6 +96,8 @@ def role_of(text: Text, subject: range) -> Role:
     is_best = text.words[opening : opening + 2] == ["the", "best"] or before == ["one", "of"]
     if text.after(subject.stop) in w.COPULAS or before[-1:] in (["has"], ["with"], ["have"], ["had"]):
         return Role.PART
+    if before in (["these", "are"], ["they", "are"]) and text.words[opening] not in w.DETERMINERS:
+        return Role.KIND
     if text.words[opening] in ("a", "an") or is_best:
         return Role.KIND if is_said_to_be else Role.UNCLEAR
     return Role.PART if text.words[opening] in ("the", "their", "its", "my", "our") else Role.UNCLEAR
@@ -107,9 +115,37 @@ def is_anothers(text: Text, subject: range) -> bool:
     return after[:1] in (["on"], ["of"], ["in"], ["at"], ["from"]) and not _OTHERS.isdisjoint(after)
 
 
+def pronoun_for(text: Text, opinion: range) -> str:
+    """The "it" or "they" that an opinion with no aspect is said of, if there is one."""
+    start = _first_predicate(text, opinion.start)
+    before = text.words[max(text.sentences[start][0], start - _FARTHEST) : start + 1]
+    return next((word for word in before[::-1] if word in w.ITEM_PRONOUNS), "")
+
+
+def _first_predicate(text: Text, at: int) -> int:
+    """From "comfy" in "they hold their shape and are comfy" back to "hold", whose subject it shares."""
+    words, tags, first = text.words, text.tags, max(text.sentences[at][0], at - _FARTHEST)
+
+    def is_finite(verb: int) -> bool:
+        is_a_verb = tags[verb] in (Tag.VERB, Tag.AUX) and text.before(verb) != "to" and not words[verb].endswith("ing")
+        return is_a_verb or words[verb] in ("it's", "they're")
+
+    while True:
+        joint = at - 1
+        while joint > first and (words[joint] in w.STRESS or words[joint] in w.LINKING_VERBS):
+            joint -= 1
+        if joint <= first or words[joint] not in ("and", "but", "yet"):
+            return at
+        has_a_verb = tags[at] == Tag.VERB and words[at].endswith("s")
+        has_a_verb |= not w.LINKING_VERBS.isdisjoint(words[joint + 1 : at + 1])
+        if not has_a_verb or (verb := next(filter(is_finite, range(joint - 1, first - 1, -1)), None)) is None:
+            return at
+        at = verb
+
+
 def is_about_the_item(text: Text, opinion: range, after_an_aspect: bool) -> bool:
     """For an opinion with no aspect. "It" may well be the dish or the part that was just named."""
-    for at in range(opinion.start, text.sentences[opinion.start][0] - 1, -1):
+    for at in range(_first_predicate(text, opinion.start), text.sentences[opinion.start][0] - 1, -1):
         word = text.words[at]
         if word in w.ITEM_PRONOUNS:
             return word in ("this", "these") or not after_an_aspect

@@ -56,6 +56,7 @@ SENSE_VERBS = word_set("sound look smell fit work run play perform")
 COPULAS = word_set(
     "is are was were be been being it's they're that's 's seems seem seemed feels feel felt tastes taste tasted"
 )
+LINKING_VERBS = word_set("is are was were feels feel felt seems seem")
 DETERMINERS = word_set("the a an this these that those their its my our your his her some all every each both any")
 PERSONAL = word_set("""i i'm i've i'd i'll im ive me my mine we we're we've us our ours he she him her his hers you your
 you're you'll myself""")
@@ -65,14 +66,21 @@ than more less else either again now then yet far first last next previous forme
 ITEM_PRONOUNS = word_set("it it's its they they're this these")
 # Nouns that stand for the item, or for nothing in particular.
 STAND_INS = word_set("thing product item unit purchase one stuff buy guy baby piece model version device gadget gem")
+STAND_INS |= word_set("invention contraption gizmo title")
 NO_ASPECTS = word_set("""everything anything something nothing time day night evening review star rating way job lot bit
 part side point reason idea choice option addition people person friend family wife husband son daughter kid rest end
 deal touch surprise plus bonus find year week month hour minute kind type sort experience visit trip money order thanks
 result problem issue complaint fact matter moment start work example amount memory top bottom area condition company
 brand gift present job love fun one use need change difference alternative replacement upgrade improvement take
-combination benefit situation potential investment purpose name""")
+genre combination benefit situation potential investment purpose name""")
 # "At this price" does not say what the item is.
-NOT_THE_ITEM = STAND_INS | NO_ASPECTS | word_set("price size color colour quality range level season style feature age")
+PROPERTIES = word_set(
+    "price size color colour quality range level season style feature age value concept length weight"
+)
+PROPERTIES |= word_set("fit sound tone service material fabric look")
+NOT_THE_ITEM = STAND_INS | NO_ASPECTS | PROPERTIES
+# Alone, one of these is the item, whatever else it is called.
+ANY_ITEM = word_set("tool accessory equipment machine garment")
 # In a review of one of these, "it" is mostly a dish or a room.
 LODGINGS = word_set("hotel inn resort motel hostel apartment flat guesthouse lodge cabin property")
 VENUES = word_set("""place restaurant hotel bar cafe café shop store spot joint bakery diner pub inn resort motel hostel
@@ -80,12 +88,17 @@ brewery salon spa location establishment bistro eatery market""")
 # An item is one of these, and does not have one.
 GENRES = word_set("""shooter platformer rpg jrpg arpg roguelike roguelite metroidvania shmup simulator sim
 puzzler brawler fighter racer novel thriller memoir documentary sequel remake remaster crawler clone adventure rts
-vn moba mmo""")
+vn moba mmo mmorpg fps tps crpg roguelite sandbox""")
 # Praise that a shop would put another way.
 PRINTED_AS = {"cheap": "inexpensive", "addicting": "addictive", "comfy": "comfortable", "light weight": "lightweight"}
+PRINTED_AS |= {"long lasting": "long-lasting", "easy to setup": "easy to set up"}
 OF_A_LOW_PRICE = word_set("cheap inexpensive affordable priced price money")
 PRICE_PRINTED_AS = dict.fromkeys(["cheap", "inexpensive", "small"], "low")
 PRICE_PRINTED_AS |= dict.fromkeys(["expensive", "pricey", "overpriced"], "high")
+# Each of these may be "they".
+PEOPLE = word_set("staff service team crew support management company developer dev host owner server waiter kitchen")
+# These follow a name, and are no part of it: "a great microphone period".
+AFTERTHOUGHTS = word_set("period today overall money hands everyday imo imho tbh btw lol")
 NEVER_IT = word_set("price value cost quality construction")
 # They are said of the dish that was just named.
 FACETS = word_set("flavor flavour taste texture")
@@ -111,7 +124,7 @@ AS_ADVERB = {"good": "well", "perfect": "perfectly", "nice": "nicely", "smooth":
 AS_ADVERB |= dict.fromkeys(["excellent", "awesome", "amazing", "fantastic", "wonderful"], "great")
 SET_PHRASES = {phrase for phrase in BLAND_PRAISE if " " in phrase} | word_set("""high_quality low_quality poor_quality
 good_quality heavy_duty user_friendly kid_friendly family_friendly worth_the_money worth_the_price worth_the_wait
-true_to_size light_weight fast_paced laid_back""")
+true_to_size long_lasting light_weight fast_paced laid_back""")
 # These say nothing without the words that follow them, which open with this one.
 INCOMPLETE = {
     "close": "to",
@@ -136,6 +149,7 @@ engaging correct helpful captivating classic free satisfying effective sweet str
 functional efficient playable filling obligatory active appealing""")
 EASE = word_set("easy simple hard difficult quick tough impossible tricky")
 NEED_AN_OBJECT = word_set("beat take get put make have see do be go keep say tell find set pick figure miss lose")
+NEED_AN_OBJECT |= word_set("listen care work deal look talk walk stay sleep sit live become")
 OPPOSED_KINDS = {
     frozenset(pair.split())
     for pair in word_set(
@@ -145,10 +159,11 @@ OPPOSED_KINDS = {
 # "The hinge issue" is no part of an item.
 MATTERS = word_set("issue problem solution exception sort type kind")
 DELIVERY = word_set(
-    "shipping shipment delivery seller vendor package packaging packing box courier postage arrival amazon"
+    "shipping shipment shipper delivery seller vendor package packaging packing box courier postage arrival amazon"
 )
-
-DELIVERY_VERBS = word_set("shipped delivered arrived arrives packaged ships")
+# These make any aspect one of the delivery: "shipping time".
+OF_THE_DELIVERY = word_set("shipping shipment delivery transaction")
+DELIVERY_VERBS = word_set("shipped delivered arrive arrived arrives packaged ships")
 
 _PAST = """held hold, kept keep, broke break, fell fall, ran run, came come, went go, felt feel, got get, made make,
 took take, wore wear, froze freeze, stood stand, did do, had have, has have, does do, goes go, gave give, lost lose,

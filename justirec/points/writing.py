@@ -16,12 +16,13 @@ _FEWEST_TO_SPELL = 3
 # A subject is a name if it is written as one in this share of its uses. People often give a dish capitals.
 _A_NAME, _A_DISHS_NAME = 0.3, 0.7
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
-_ONE_ADJECTIVE = re.compile(r"is (?:well |\w+ly )?[\w-]+")
+_ONE_ADJECTIVE = re.compile(r"(?:is|are) (?:well |\w+ly )?[\w-]+")
 _PLURAL_ALONE = frozenset(
     {"fries", "pants", "jeans", "shorts", "tights", "leggings", "clothes", "grits", "graphics", "acoustics"}
 )
 # How much a vote for each of these counts. "Good" is the least that anyone said, and "delicious" says what is good.
 _APPEAL = {"good": 0.01, "bad": 0.01, "great": 0.4, "delicious": 2}
+_SETS = ("set of ", "pair of ", "pack of ")
 _KINDS_OF_VENUE = (" restaurant", " hotel", " place", " joint")
 # "Try the soup" has no word of praise, and says no more than "good".
 _MILD = frozenset({"", "nice", "solid", "cool", "neat", "positive", "worthwhile"})
@@ -43,21 +44,25 @@ class Written(NamedTuple):
     predicates: list[str]
     # Whether the subject is what the item is, and has no article yet.
     is_kind: bool = False
+    is_plural: bool = False
 
     def __str__(self) -> str:
         if not self.is_kind:
             return f"{self.subject} {_joined(self.predicates)}."
         before = [one for one in self.predicates if _ONE_ADJECTIVE.fullmatch(one)]
-        adjectives, after = ", ".join(one[3:] for one in before), [one for one in self.predicates if one not in before]
+        adjectives = ", ".join(one.partition(" ")[2] for one in before)
+        after = [one for one in self.predicates if one not in before]
         if not before:
-            return f"This {self.subject} {_joined(after)}."
-        return (
-            f"It is {wording.article(adjectives)} {adjectives} {self.subject}{' that ' * bool(after)}{_joined(after)}."
-        )
+            return f"{'These' if self.is_plural else 'This'} {self.subject} {_joined(after)}."
+        opening = "They are" if self.is_plural else f"It is {wording.article(adjectives)}"
+        return f"{opening} {adjectives} {self.subject}{' that ' * bool(after)}{_joined(after)}."
 
 
-def subject_for(statements: Sequence[Statement], noun: str = "") -> Subject | None:
-    """As most people write it. None if it has a word that may be a slip or a person's name. `noun` is the item's."""
+def subject_for(statements: Sequence[Statement], noun: str = "", is_a_set: bool = False) -> Subject | None:
+    """As most people write it. None if it has a word that may be a slip or a person's name.
+
+    `noun` is the item's, and `is_a_set` whether people call it "they".
+    """
     by_spelling: dict[str, list[Statement]] = defaultdict(list)
     for one in statements:
         if one.subject:
@@ -65,23 +70,39 @@ def subject_for(statements: Sequence[Statement], noun: str = "") -> Subject | No
     for spelling in sorted(by_spelling, key=lambda one: (-len(by_spelling[one]), one))[:3]:
         alike, words = by_spelling[spelling], _WORD.findall(spelling)
         roles = Counter(one.role for one in alike)
-        is_kind = roles[Role.KIND] > roles[Role.PART] or (bool(noun) and singular(spelling).endswith(f" {noun}"))
-        is_kind |= singular(words[-1] if words else "") in wording.GENRES and noun not in wording.VENUES
-        # "This is a great burger" does not make a restaurant one.
-        is_kind &= noun not in wording.VENUES or singular(spelling).rpartition(" ")[2] in wording.VENUES
-        is_kind |= noun in wording.VENUES and singular(spelling).endswith(_KINDS_OF_VENUE)
+        is_kind = _names_a_kind(spelling, roles, noun)
         is_name = roles[Role.NAME] > (_A_DISHS_NAME if noun in wording.VENUES else _A_NAME) * len(alike)
+        is_name &= singular(spelling) not in wording.GENRES
         role = Role.NAME if is_name else Role.KIND if is_kind else Role.PART
         is_known = all(is_word(word) or capitalised(word) for word in words)
         is_owned = "'" in spelling and not all(is_word(word.partition("'")[0]) for word in words)
+        is_owned |= spelling.endswith("'s")
         is_owned |= "'s " in spelling and singular(words[-1]) in wording.VENUES | wording.LODGINGS
         is_spelled = is_known or len({one.person for one in alike}) >= _FEWEST_TO_SPELL
         if words and is_spelled and not is_owned and (is_word(words[-1]) or role != Role.NAME):
             written = _as_written(spelling, alike)
-            if role == Role.KIND:
-                return Subject(re.sub("[a-z]+$", lambda head: singular(head[0]), written), False, role)
+            if role == Role.KIND and " of " not in written and not (is_a_set and _is_plural(spelling, alike)):
+                return Subject(re.sub("(?<![A-Z])[a-z]+$|(?<=[A-Z]{2})s$", _as_one, written), False, role)
             return Subject(written, _is_plural(spelling, alike), role)
     return None if by_spelling else Subject("", False)
+
+
+def _names_a_kind(spelling: str, roles: Counter[int], noun: str) -> bool:
+    """Whether it says what the item is, and not what it has."""
+    head = singular(spelling).rpartition(" ")[2]
+    # Not "it is a good price", nor "it is a padded part of the strap".
+    if head in wording.PROPERTIES or (" of " in spelling and not spelling.startswith(_SETS)):
+        return False
+    is_said_to_be = roles[Role.KIND] > roles[Role.PART] or (head == noun and " " in spelling)
+    if noun in wording.VENUES:
+        # "This is a great burger" does not make a restaurant one.
+        return (is_said_to_be and head in wording.VENUES) or singular(spelling).endswith(_KINDS_OF_VENUE)
+    return is_said_to_be or head in wording.GENRES
+
+
+def _as_one(ending: re.Match[str]) -> str:
+    """Of "games", or of the "s" of "RPGs"."""
+    return "" if ending[0] == "s" else singular(ending[0])
 
 
 def _as_written(spelling: str, alike: list[Statement]) -> str:
@@ -98,10 +119,14 @@ def _as_written(spelling: str, alike: list[Statement]) -> str:
 def _is_plural(spelling: str, alike: list[Statement]) -> bool:
     numbers = Counter(one.number for one in alike)
     head = _WORD.findall(re.split(r" (?:of|with|in|on) ", spelling)[0])[-1]
+    if singular(head) != head and is_word(singular(head)) and not head.endswith("ics"):
+        return True
     if abs(numbers[1] - numbers[2]) > 1 and (head.endswith("s") or numbers[1] > numbers[2] or " and " in spelling):
         return numbers[2] > numbers[1]
+    # "The look and feel" are two things, but "the soup and salad combo" is one.
+    is_a_pair = " and " in spelling and " " not in spelling.rpartition(" and ")[2]
     return (
-        (" and " in spelling and not numbers[1])
+        (is_a_pair and not numbers[1])
         or singular(head) != head
         or head in _PLURAL_ALONE
         or bool(re.fullmatch("[A-Z]+s", _cased(head)))
@@ -120,7 +145,7 @@ def sentence(subject: Subject, predicates: Sequence[Predicate]) -> Written:
         for verb, words in predicates
     ]
     if subject.role == Role.KIND:
-        return Written(subject.words, said, is_kind=True)
+        return Written(subject.words, said, True, subject.is_plural)
     return Written(f"The {subject.words}" if subject.words else "They" if subject.is_plural else "It", said)
 
 

@@ -16,8 +16,10 @@ def bucket_name(number: int) -> str:
 
 
 def write_sorted(file: Location, table: pa.Table, key: str, rows_a_group: int) -> None:
+    # A lookup decodes a whole group, and this way takes a third of the time that zstd and dictionaries would.
+    quick = {"compression": "lz4", "use_dictionary": False}
     with file.create() as stream:
-        pq.write_table(table.sort_by(key), stream, rows_a_group, compression="zstd", write_statistics=[key])
+        pq.write_table(table.sort_by(key), stream, rows_a_group, write_statistics=[key], **quick)
 
 
 class KeyedFile:
