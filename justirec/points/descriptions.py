@@ -22,6 +22,8 @@ from justirec.text.parse import Tag
 
 _TAIL_OPENERS = ("to", "in", "on", "at", "under", "during", "with")
 _IN_A_TAIL = (Tag.ADP, Tag.DET, Tag.ADJ, Tag.NOUN, Tag.VERB)
+_MANNERS = {word: word for word in w.MANNERS} | {"perfection": "perfectly"}
+_BEFORE_A_MANNER = w.STRESS | {"to"}
 _PLAIN_LEAD = w.STRESS | w.COPULAS | w.ITEM_PRONOUNS
 _FIT_FOR_A_USE = (*w.PRINTABLE_PRAISE, "perfect", "ideal", "nice", "perfectly", "nicely")
 
@@ -64,21 +66,18 @@ def _is_participle(text: Text, at: int) -> bool:
 
 def with_its_manner(text: Text, first: int, last: int, subject: range | None) -> Said | None:
     """ "Is built very well" is "is well built". words[first:last] hold either half."""
-    manner = next(
-        (at for at in range(first, min(last + 2, text.sentences[first][1])) if text.words[at] in w.MANNERS), None
-    )
-    participle = manner and next((at for at in (manner - 1, manner - 2) if text.words[at] not in w.STRESS), None)
+    words, (earliest, limit) = text.words, text.sentences[first]
+    manner = next((at for at in range(first, min(last + 2, limit)) if words[at] in _MANNERS), None)
+    participle = manner and next((at for at in (manner - 1, manner - 2) if words[at] not in _BEFORE_A_MANNER), None)
     if not manner or not participle or participle >= last or not _is_participle(text, participle):
         return None
-    lead, is_last = (
-        lead_of(text, participle, subject),
-        not text.after(manner + 1) or pause_after(text, manner, manner + 2) == manner + 1,
-    )
-    is_passive = not w.COPULAS.isdisjoint(text.words[max(text.sentences[manner][0], participle - 4) : participle])
-    if not (is_passive and is_last) or text.words[participle].endswith("ing") or not _PLAIN_LEAD.issuperset(lead):
+    is_last = manner + 1 == limit or pause_after(text, manner, manner + 2) == manner + 1
+    is_passive = not w.COPULAS.isdisjoint(words[max(earliest, participle - 4) : participle])
+    is_plain = _PLAIN_LEAD.issuperset(lead_of(text, participle, subject)) and not words[participle].endswith("ing")
+    if not (is_passive and is_last and is_plain):
         return None
-    words = f"{text.words[manner]} {text.words[participle]}"
-    return Said("", words, participle, manner + 1, link_of(text, participle, manner + 1, subject))
+    said = f"{_MANNERS[words[manner]]} {words[participle]}"
+    return Said("", said, participle, manner + 1, link_of(text, participle, manner + 1, subject))
 
 
 def description_of(text: Text, adjective: range, subject: range | None, polarity: int, bare: Said) -> Said | None:
@@ -110,6 +109,8 @@ def description_of(text: Text, adjective: range, subject: range | None, polarity
     start = subject.stop if subject and link == Link.BEFORE else last
     end = _complement(text, start, phrase)
     if end == start and (phrase in w.INCOMPLETE or (phrase in w.EASE and text.after(start) == "to")):
+        return bare
+    if phrase in w.NEED_A_MANNER:
         return bare
     # "Great for what it is" is not "great".
     if end == start and text.after(start) == "for" and phrase in w.BLAND_PRAISE:

@@ -34,8 +34,9 @@ def link_of(text: Text, first: int, last: int, subject: range | None) -> Link:
         if text.before(first) == "how" and between == "d":
             return Link.AFTER
         # In "the clean tones are lovely", "clean" only says which.
-        is_which = text.after(subject.stop) in w.COPULAS and text.words[first] not in w.BLAND_PRAISE
-        is_plain = _BEFORE.fullmatch(between) and between[-1:] != "j" and not is_which
+        is_which = text.after(subject.stop) in w.BARE_COPULAS and text.words[first] not in w.BLAND_PRAISE
+        is_apart = between[-1:] == "j" and text.tags[subject.start] != Tag.ADJ
+        is_plain = _BEFORE.fullmatch(between) and not is_apart and not is_which
         return Link.BEFORE if is_plain and text.sentences[first] == text.sentences[subject.start] else Link.LOOSE
     end = last
     while text.after(end) and text.tags[end] == Tag.ADJ:

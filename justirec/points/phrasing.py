@@ -37,6 +37,7 @@ def _predicate(text: Text, first: int, last: int, subject: range | None, polarit
     words, tags, bare = text.words, text.tags, Said("", "", first, last)
     while first < last - 1 and (words[first] in _LEAD_INS or tags[first] in (Tag.AUX, Tag.PUNCT)):
         first += 1
+    first += text.joined(first, last).startswith("well worth")
     while last > first + 1 and (tags[last - 1] == Tag.PUNCT or words[last - 1] in ("too", "though", "here", "also")):
         last -= 1
     lead, phrase = lead_of(text, first, subject), text.joined(first, last)

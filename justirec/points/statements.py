@@ -24,6 +24,7 @@ from justirec.points.subjects import (
     opening_of,
     pronoun_for,
     role_of,
+    said_to_be,
     subject_of,
 )
 from justirec.points.text import Text
@@ -37,6 +38,7 @@ _LONG_ENOUGH_TO_REPEAT = 25
 # An opinion that the model is less sure of than this is counted, but is never a sentence's only ground.
 _SURE = 0.4
 _NO_PARTS = wording.DELIVERY | wording.MATTERS
+_NO_KINDS = wording.NO_ASPECTS | wording.STAND_INS
 _OF_THE_REVIEW = {"review_id", "user_id", "item_id", "voice", "rating", "time"}
 _OWN = pa.schema([("row", pa.int32()), *(one for one in schemas.STATEMENTS if one.name not in _OF_THE_REVIEW)])
 Row = dict[str, Any]
@@ -161,10 +163,7 @@ class _Reader:
     def read(self, aspect: range, opinion: range, polarity: int, review: int) -> Iterator[tuple[range | None, Said]]:
         """Each thing that an opinion says, with its subject. `review` is the first word of its review."""
         text, self.antecedent = self.text, ""
-        if aspect and opinion and (whole := _as_a_set_phrase(text, aspect, opinion)):
-            aspect, opinion = range(0), whole
-        elif opinion and len(aspect) == 1 and text.words[aspect.start] in wording.ITEM_PRONOUNS:
-            aspect = range(0)
+        aspect, opinion = _mended(text, aspect, opinion) if opinion else (aspect, opinion)
         subject = subject_of(text, aspect, opinion) if aspect else None
         if aspect and not subject:
             # "Fits well" judges the item, though the verb is marked as its aspect.
@@ -215,6 +214,18 @@ def _disagree(text: Text, opinion: range, named: range) -> bool:
     if singular(head) != head:
         return pronoun in ("it", "it's")
     return pronoun in ("they", "they're") and not head.endswith("s") and head not in wording.PEOPLE
+
+
+def _mended(text: Text, aspect: range, opinion: range) -> tuple[range, range]:
+    """The aspect and the opinion, where the model has marked an aspect that could be no subject."""
+    if aspect and (whole := _as_a_set_phrase(text, aspect, opinion)):
+        return range(0), whole
+    if len(aspect) == 1 and text.words[aspect.start] in wording.ITEM_PRONOUNS:
+        aspect = range(0)
+    is_a_name = aspect and aspect.stop < opinion.start and text.tags[aspect.stop - 1] == Tag.PROPN
+    if (is_a_name or not aspect) and (kind := said_to_be(text, opinion)) and text.words[kind[-1]] not in _NO_KINDS:
+        return kind, opinion
+    return aspect, opinion
 
 
 def _as_a_set_phrase(text: Text, aspect: range, opinion: range) -> range | None:

@@ -34,6 +34,8 @@ def subject_of(text: Text, aspect: range, opinion: range) -> range | None:
         first in opinion or tags[first] == Tag.PUNCT or tags[first] == Tag.NUM or words[first] in w.NOT_OF_A_NAME
     ):
         first += 1
+    # The "top" of "top down" is no praise.
+    first -= aspect.start < first < last and text.joined(first - 1, first + 1) in ("top down", "top-")
     while last > first and (tags[last - 1] == Tag.PUNCT or words[last - 1] in _NO_ENDINGS):
         last -= 1
     if first == last or tags[last - 1] not in NOUNS or words[last - 1] in w.POINTING:
@@ -74,10 +76,35 @@ def _whole_compound(text: Text, first: int, last: int, opinion: range) -> tuple[
     return first, last
 
 
+def said_to_be(text: Text, opinion: range) -> range | None:
+    """The "puzzle game" of "Acme is a clever, short puzzle game", for the opinion "clever"."""
+    words, tags, (earliest, limit) = text.words, text.tags, text.sentences[opinion.start]
+
+    def describes(at: int) -> bool:
+        return tags[at] in (Tag.ADJ, Tag.ADV) or words[at] in (",", "and")
+
+    article, first = opinion.start - 1, opinion.stop
+    while article > earliest and describes(article) and opinion.start - article < _LONGEST:
+        article -= 1
+    if article <= earliest or words[article] not in ("a", "an") or words[article - 1] not in ("is", "it's"):
+        return None
+    while first < limit and describes(first) and first - opinion.stop < _LONGEST:
+        first += 1
+    last = first
+    while last < limit and tags[last] in NOUNS and last - first < _LONGEST:
+        last += 1
+    return range(first, last) if first < last and tags[opinion.stop - 1] == tags[first - 1] == Tag.ADJ else None
+
+
 def opening_of(text: Text, subject: range) -> int:
     """The first word of its noun phrase, with the article and the adjectives."""
     first, earliest = subject.start, text.sentences[subject.start][0]
-    while first > earliest and (text.tags[first - 1] in (Tag.ADJ, Tag.ADV) or text.is_hyphen(first - 1)):
+
+    def is_inside(at: int) -> bool:
+        is_a_comma = text.words[at] == "," and text.tags[at - 1] == text.tags[at + 1] == Tag.ADJ
+        return text.tags[at] in (Tag.ADJ, Tag.ADV) or text.is_hyphen(at) or is_a_comma
+
+    while first > earliest and is_inside(first - 1):
         first -= 1
     return first - (first > earliest and text.words[first - 1] in w.DETERMINERS)
 
@@ -94,7 +121,8 @@ def role_of(text: Text, subject: range) -> Role:
         ["what"],
     )
     is_best = text.words[opening : opening + 2] == ["the", "best"] or before == ["one", "of"]
-    if text.after(subject.stop) in w.COPULAS or before[-1:] in (["has"], ["with"], ["have"], ["had"]):
+    is_said_to_be |= before[-1:] == ["is"] and text.tags[max(0, opening - 2)] == Tag.PROPN
+    if text.after(subject.stop) in w.BARE_COPULAS or before[-1:] in (["has"], ["with"], ["have"], ["had"]):
         return Role.PART
     if before in (["these", "are"], ["they", "are"]) and text.words[opening] not in w.DETERMINERS:
         return Role.KIND

@@ -11,6 +11,7 @@ from justirec.text.parse import Parse, Tag
 from justirec.text.words import Gap
 
 NOUNS = (Tag.NOUN, Tag.PROPN)
+_AROUND_FUN = dict.fromkeys(["a", "very", "really", "super", "pretty", "is", "was", "are"], 1) | {"fun": 2}
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Text:
         return cls(
             forms[parse.words.form].tolist(),
             lower[parse.words.form].tolist(),
-            _with_verbs_mended(parse).tolist(),
+            _with_fun_mended(parse, _with_verbs_mended(parse)).tolist(),
             (parse.words.gap == Gap.NONE).tolist(),
             spans(parse.bounds, edu),
             spans(sentence_bounds, (np.cumsum(parse.opens_sentence) - 1)[edu]),
@@ -74,4 +75,11 @@ def _with_verbs_mended(parse: Parse) -> np.ndarray:
         first, last = parse.bounds[parse.edu_of_word[at] :][:2]
         if not np.isin(tags[at if tags[at - 1] == Tag.CCONJ else first : last], (Tag.VERB, Tag.AUX)).any():
             tags[at] = Tag.VERB
+    return tags
+
+
+def _with_fun_mended(parse: Parse, tags: np.ndarray) -> np.ndarray:
+    """The tagger takes the "fun" of "a fun, quick game" for a noun."""
+    kind = parse.words.map(lambda word: _AROUND_FUN.get(word.lower(), 0), int)
+    tags[1:][(kind[1:] == 2) & (kind[:-1] == 1)] = Tag.ADJ
     return tags

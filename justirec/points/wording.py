@@ -56,6 +56,7 @@ SENSE_VERBS = word_set("sound look smell fit work run play perform")
 COPULAS = word_set(
     "is are was were be been being it's they're that's 's seems seem seemed feels feel felt tastes taste tasted"
 )
+BARE_COPULAS = COPULAS - {"it's", "they're", "that's"}
 LINKING_VERBS = word_set("is are was were feels feel felt seems seem")
 DETERMINERS = word_set("the a an this these that those their its my our your his her some all every each both any")
 PERSONAL = word_set("""i i'm i've i'd i'll im ive me my mine we we're we've us our ours he she him her his hers you your
@@ -137,6 +138,7 @@ INCOMPLETE = {
     "loaded": "with",
     "suitable": "for",
 }
+NEED_A_MANNER = word_set("designed made built constructed worked structured written done cooked priced located")
 # These often name a kind of thing: "soft shell", "hot chocolate".
 CLASSING = word_set(
     "soft hot cold sweet spicy big small large deep thin thick dry dark light rich raw wild classic sour quick heavy"
