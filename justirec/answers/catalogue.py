@@ -55,9 +55,7 @@ class Catalogue:
         self._file = lru_cache(_FOOTERS_CACHED)(lambda folder, table, name, key: KeyedFile(folder(table, name), key))
 
     def title(self, item_id: str) -> str | None:
-        file = self._file(self._in_run, "items", "items", "item_id")
-        titles = file.rows([item_id])["title"] if file.footer.num_rows else []
-        return titles[0].as_py() if len(titles) else None
+        return self._file(self._in_run, "items", "items", "item_id").value(item_id, "title")
 
     def item_ids(self) -> Iterator[str]:
         recent = self._recent["points"]
@@ -94,16 +92,12 @@ class Catalogue:
         blocks = self._blocks
         if not blocks.phrases and not blocks.reviews:
             return point
-        kept = [cited for cited in point.evidence if not blocks.has_review(cited["review_id"])]
-        people, kept = (
-            point.people - len(point.evidence) + len(kept),
-            [one for one in kept if not self.is_blocked(one["text"])],
-        )
-        return (
-            replace(point, citations=citations(kept, point.years), people=people)
-            if kept and not self.is_blocked(point.text)
-            else None
-        )
+        evidence, years = point.cited()
+        unblocked = [one for one in evidence if not blocks.has_review(one["review_id"])]
+        kept = [one for one in unblocked if not self.is_blocked(one["text"])]
+        if not kept or self.is_blocked(point.text):
+            return None
+        return replace(point, citations=citations(kept, years), people=point.people - len(evidence) + len(unblocked))
 
     def is_blocked(self, text: str) -> bool:
         return any(holds_phrase(text, phrase) for phrase in self._blocks.phrases)

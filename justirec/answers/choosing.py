@@ -160,9 +160,10 @@ def refusal(item_id: str, code: Code, support: Support | None = None, what: str 
 def highlight(point: Point, item: Item) -> Highlight:
     """A point as it is shown."""
     sides = (point.people, point.opponents)[:: point.polarity]
-    evidence = [Evidence(**cited) for cited in point.evidence[:_CITED]]
+    cited, years = point.cited()
+    evidence = [Evidence(**one) for one in cited[:_CITED]]
     support = Support(*sides, *item.stored.aspects[point.aspect])
-    return Highlight(point.text, point.aspect or None, support, evidence, point.years)
+    return Highlight(point.text, point.aspect or None, support, evidence, years)
 
 
 def highlights(item_id: str, item: Item | None, count: int = _HIGHLIGHTS) -> Highlights:

@@ -52,8 +52,7 @@ class Expander:
         return expand(self.generator, [one | {"title": one["title"] or self._title(one["item_id"])} for one in prompts])
 
     def _title(self, item_id: str | None) -> str | None:
-        titles = KeyedFile(self.run.shard("items", "items"), "item_id").rows([item_id])["title"] if item_id else []
-        return titles[0].as_py() if len(titles) else None
+        return item_id and KeyedFile(self.run.shard("items", "items"), "item_id").value(item_id, "title")
 
 
 def prompt(

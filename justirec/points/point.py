@@ -31,7 +31,7 @@ class Point:
     qualities: list[str]
     # Every wording that counts towards it.
     paraphrases: list[str]
-    # The JSON of its `evidence` and its `years`, which only the few points that are shown need read.
+    # The JSON of what is `cited`, which only the few points that are shown need read.
     citations: str
     form: str = Form.PLAIN
     # Its sentence in parts, for joining it to others: "The crust" or "platformer", and "is thin" and "is crisp".
@@ -55,13 +55,11 @@ class Point:
 
     @property
     def evidence(self) -> list[Cited]:
-        """The fields of `Evidence`."""
-        return orjson.loads(self.citations)[0]
+        return self.cited()[0]
 
-    @property
-    def years(self) -> list[list[int]]:
-        """Each year, and the people whose latest word on it is from that year."""
-        return orjson.loads(self.citations)[1]
+    def cited(self) -> tuple[list[Cited], list[list[int]]]:
+        """The fields of each `Evidence`; and each year, with the people whose latest word on it is from that year."""
+        return orjson.loads(self.citations)
 
 
 def citations(evidence: list[Cited], years: list[list[int]]) -> str:

@@ -49,6 +49,11 @@ class KeyedFile:
             table = parquet.read_row_groups(groups, columns, use_threads=False)
         return table.filter(pc.is_in(table[self.key], pa.array(keys, table[self.key].type)))
 
+    def value(self, key: Any, column: str) -> Any:
+        """From the one row with this key, or None."""
+        found = self.rows([key], [self.key, column])[column] if self.footer.num_rows else []
+        return found[0].as_py() if len(found) else None
+
 
 def _has_range(column: pq.ColumnChunkMetaData) -> bool:
     return column.is_stats_set and column.statistics.has_min_max
