@@ -186,4 +186,5 @@ ways to say it:
   - {name: one thing twice, reviews: ["The shakes are thick.", "The milkshakes are creamy."], never: shakes.*shakes}
   - {name: an unlikely pair, reviews: [{text: "The syrup is cute.", user: a}, {text: "The crust is crisp.", user: b}], must: ^The crust is crisp\.}
   - {name: by its name, reviews: ["Skylark is an amusing, short puzzle game."], must: amusing.* puzzle game}
+  - {name: a top, reviews: ["I love this top. The top is flattering."], must: ^The top is flattering}
   - {name: to perfection, reviews: ["The trout was grilled to perfection."], must: trout is perfectly grilled}

@@ -208,8 +208,10 @@ def _on_distinct_aspects(points: Iterable[Point]) -> Iterator[Point]:
 
 
 def _repeats(point: Point, other: Point) -> bool:
+    if point.form == other.form == Form.KIND:
+        return True
     if point.is_of_the_item and other.is_of_the_item:
         return not point.qualities or not set(point.qualities).isdisjoint(other.qualities)
-    shorter, longer = sorted((f" {_A_RANGE.sub('', one.aspect)}" for one in (point, other)), key=len)
-    # A "deep dish" is a "deep dish pizza", but "chicken" is no "chicken soup".
-    return shorter != " " and (longer.endswith(shorter) or (" " in shorter[1:] and longer.startswith(f"{shorter} ")))
+    shorter, longer = sorted((_A_RANGE.sub("", one.aspect).split() for one in (point, other)), key=len)
+    # A "deep dish" is a "deep dish pizza", and "oxtail fries" are "oxtail chili fries". "Chicken" is no "chicken soup".
+    return bool(shorter) and set(shorter) <= set(longer) and (len(shorter) > 1 or shorter[0] == longer[-1])

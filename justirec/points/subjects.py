@@ -34,8 +34,9 @@ def subject_of(text: Text, aspect: range, opinion: range) -> range | None:
         first in opinion or tags[first] == Tag.PUNCT or tags[first] == Tag.NUM or words[first] in w.NOT_OF_A_NAME
     ):
         first += 1
-    # The "top" of "top down" is no praise.
-    first -= aspect.start < first < last and text.joined(first - 1, first + 1) in ("top down", "top-")
+    # The "top" of "the top" and of "top down" is no praise.
+    is_after_top = first > aspect.start and words[first - 1] == "top" and first - 1 not in opinion
+    first -= is_after_top and (first == last or words[first] in ("down", "-"))
     while last > first and (tags[last - 1] == Tag.PUNCT or words[last - 1] in _NO_ENDINGS):
         last -= 1
     if first == last or tags[last - 1] not in NOUNS or words[last - 1] in w.POINTING:

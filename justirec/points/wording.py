@@ -67,13 +67,14 @@ than more less else either again now then yet far first last next previous forme
 ITEM_PRONOUNS = word_set("it it's its they they're this these")
 # Nouns that stand for the item, or for nothing in particular.
 STAND_INS = word_set("thing product item unit purchase one stuff buy guy baby piece model version device gadget gem")
-STAND_INS |= word_set("invention contraption gizmo title")
+STAND_INS |= word_set("invention contraption gizmo title pair")
 NO_ASPECTS = word_set("""everything anything something nothing time day night evening review star rating way job lot bit
 part side point reason idea choice option addition people person friend family wife husband son daughter kid rest end
 deal touch surprise plus bonus find year week month hour minute kind type sort experience visit trip money order thanks
-result problem issue complaint fact matter moment start work example amount memory top bottom area condition company
+result problem issue complaint fact matter moment start work example amount memory bottom area condition company
 brand gift present job love fun one use need change difference alternative replacement upgrade improvement take
 genre combination benefit situation potential investment purpose name""")
+NO_ASPECTS |= word_set("small medium large petite xs xxs xl")
 # "At this price" does not say what the item is.
 PROPERTIES = word_set(
     "price size color colour quality range level season style feature age value concept length weight"
