@@ -3,7 +3,7 @@
 torch's meta and fake tensors have no values, so they cannot follow decoding, packing or a mask, which read some.
 """
 
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import pytest
 import torch
@@ -108,4 +108,18 @@ def pretend_gpu():
 @contextmanager
 def no_compiler():
     with _NoCompiler():
+        yield
+
+
+@contextmanager
+def any_gpu():
+    """The real one if there is one."""
+    with nullcontext(CUDA) if torch.cuda.is_available() else pretend_gpu() as gpu, no_compiler():
+        yield gpu
+
+
+@contextmanager
+def no_gpu():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(torch.cuda, "is_available", lambda: False)
         yield

@@ -1,4 +1,4 @@
-"""Every model's loss, gradients and decoding on a pretend GPU, where a stray CPU tensor fails. See pretend_gpu.py."""
+"""Every model's loss, gradients and decoding on a GPU: a real one, or else that of pretend_gpu.py."""
 
 import copy
 
@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 import torch
-from pretend_gpu import GpuWouldFail, no_compiler, pretend_gpu
+from pretend_gpu import GpuWouldFail, any_gpu, no_compiler, no_gpu, pretend_gpu
 from test_generators import PLANNED, TEXTS, new, write
 
 from justirec.answers.expander import prompt
@@ -32,6 +32,8 @@ from justirec.store.storage import Location
 from justirec.text.words import split_words
 
 BERT, ONE_STEP = str(BUNDLED / "classifier"), Schedule(epochs=1, batch_size=8, learning_rate=1e-4)
+# Only a real one computes in bf16.
+ROUNDING = 0.01 if torch.cuda.is_available() else 1e-4
 pytestmark = pytest.mark.filterwarnings("ignore:PyTorch was compiled without cuDNN")
 
 
@@ -65,22 +67,23 @@ def test_a_generator_learns_and_decodes_there(name, preset):
     # The second row has no references by its user, as for an unknown one.
     cases = [(PLANNED, 0), (PLANNED, 5), (PLANNED.slice(1, 1), 0)]
     expected = [[beam[0] for beam in write(on_cpu, rows, top_k=k)] for rows, k in cases]
-    with pretend_gpu() as gpu, no_compiler():
+    with any_gpu() as gpu:
         model.to(gpu)
         torch.manual_seed(0)
         batch = {key: tensor.to(gpu) for key, tensor in model.inputs(PLANNED).items()}
         with torch.autocast("cuda", torch.bfloat16):
             there, _ = model(**batch)
             model.train()(**batch)[0].backward()
-        assert there.is_cuda and (name == "acmlm" or there.item() == pytest.approx(loss, rel=1e-4))
+        assert there.is_cuda and (name == "acmlm" or there.item() == pytest.approx(loss, rel=ROUNDING))
         assert [[beam[0] for beam in write(model.eval(), rows, top_k=k)] for rows, k in cases] == expected
 
 
 def test_the_drafter_learns_and_decodes_there():
     prompts = [prompt(["warm soup", "no free wifi"], None, None, None, seed) for seed in (None, 1)]
-    model, expected = copy.deepcopy(Drafter.bundled()), expand(Drafter.bundled(), prompts)
+    model = copy.deepcopy(Drafter.bundled()).cpu()
+    expected = expand(model, prompts)
     rows = pa.table({"words": [["warm", "soup"], ["good"]], "actions": [[COPY, COPY + 1], [COPY]]})
-    with pretend_gpu() as gpu, no_compiler():
+    with any_gpu() as gpu:
         assert expand(model.to(gpu), prompts) == expected
         with torch.autocast("cuda", torch.bfloat16):
             model.train()(**{key: tensor.to(gpu) for key, tensor in model.inputs(rows).items()})[0].backward()
@@ -95,8 +98,9 @@ def bundled_outputs(**options):
 
 
 def test_the_bundled_models_label_there():
-    expected, scores = bundled_outputs(dtype=torch.float32)
-    with pretend_gpu(), no_compiler():
+    with no_gpu():
+        expected, scores = bundled_outputs(dtype=torch.float32)
+    with any_gpu():
         assert Segmenter.load().device.type == "cuda"
         found, own_scores = bundled_outputs()
     assert (found, own_scores) == (expected, pytest.approx(scores, abs=0.02))
@@ -119,7 +123,7 @@ def trained_there(recipe, rows, folder):
     ],
 )
 def test_a_segmenter_learns_and_cuts_there(recipe, tmp_path):
-    with pretend_gpu(), no_compiler():
+    with any_gpu():
         trained_there(recipe, predicted_passages(Segmenter.load(), TEXTS), tmp_path)
         assert len(predicted_passages(Segmenter.load(tmp_path), TEXTS)) == len(TEXTS)
 
@@ -129,7 +133,7 @@ def test_a_segmenter_learns_and_cuts_there(recipe, tmp_path):
     [PretrainedRecipe(ONE_STEP, [], [], BERT), FastRecipe(ONE_STEP, [], [], Location.of(BUNDLED / "opinions"))],
 )
 def test_an_opinion_model_learns_and_reads_there(recipe, tmp_path):
-    with pretend_gpu(), no_compiler():
+    with any_gpu():
         trained_there(recipe, taught_passages(OpinionReader.load(), TEXTS), tmp_path)
         assert len(taught_passages(OpinionReader.load(tmp_path), TEXTS)) == len(TEXTS)
 
@@ -139,7 +143,7 @@ JUDGED = target_rows(pa.chunked_array([TEXTS * 2]), pa.chunked_array([[1, 1, 0] 
 
 @pytest.mark.parametrize("frozen", [0, 0.5])
 def test_a_classifier_learns_and_scores_there(frozen, tmp_path):
-    with pretend_gpu(), no_compiler():
+    with any_gpu():
         recipe = EncoderRecipe("classifier", BERT, ONE_STEP, frozen=frozen).prepared(JUDGED)
         scores = recipe.scores(trained_there(recipe, JUDGED, tmp_path), JUDGED)
         assert Classifier.load(tmp_path).score(TEXTS * 2) == pytest.approx(scores, abs=0.02)
@@ -150,12 +154,12 @@ def test_a_baseline_learns_and_scores_there(network):
     words = sorted({word for words in baselines._tokens(TEXTS) for word in words})
     ids = {word: number for number, word in enumerate(words, 1)}
     recipe = baselines._VectorRecipe(network, ids, torch.randn(len(ids) + 1, 8), ONE_STEP)
-    with pretend_gpu(), no_compiler():
+    with any_gpu():
         assert recipe.scores(trained_there(recipe, JUDGED, None), JUDGED).shape == (len(JUDGED),)
 
 
 def test_abae_learns_there(tmp_path):
     recipe = AbaeRecipe(["rib", "tea", "pizza"], torch.randn(4, 8), torch.randn(2, 8), ONE_STEP)
-    with pretend_gpu(), no_compiler():
+    with any_gpu():
         model = trained_there(recipe, pa.table({"ids": [[1, 2], [3], [2, 3, 1]]}), tmp_path)
         assert sorted(model.top_words()[0]) == ["pizza", "rib", "tea"]
