@@ -39,6 +39,8 @@ votes:
   - {name: one fan, reviews: [{text: "The burgers are juicy and flavorful.", user: fan, rating: 5, times: 20}, {text: "The burgers are dry and awful.", rating: 1, times: 5}], never: burger}
   - {name: one foe, reviews: [{text: "The burgers are awful.", user: foe, rating: 1, times: 20}, {text: "The burgers are juicy and flavorful.", times: 5}], must: burger}
   - {name: declined, reviews: [{text: "The food is fresh and delicious.", rating: 5, time: 2015-03-01}, {text: "Everything tasted rotten and I was ill.", rating: 1, times: 15}, {text: "We found a cockroach in the salad.", rating: 1, times: 15}], never: fresh|delicious}
+  - {name: a sudden fall, reviews: [{text: "The hinge is sturdy.", time: 2022-01-01, times: 20}, {text: "Mine never turned on.", rating: 1, times: 5}], never: sturdy}
+  - {name: always had critics, reviews: [{text: "Mine never turned on.", rating: 1, time: 2021-01-01, times: 12}, {text: "The hinge is sturdy.", time: 2022-01-01, times: 16}, {text: "Mine never turned on.", rating: 1, times: 5}], must: sturdy}
   - {name: changed, reviews: [{text: "The sangria is delicious and cheap.", time: 2016-05-01, times: 12}, {text: "The sangria is awful and overpriced now.", rating: 2, times: 8}, "The patio is sunny and spacious."], must: patio, never: sangria}
   - {name: edited, reviews: [{text: "The soup is warm and hearty.", user: ed, review_id: e1, rating: 5, time: 2020-01-01}, {text: "Edit, I take it all back.", user: ed, review_id: e1, rating: 1}], never: soup}
   - {name: complaint shown, reviews: ["The beds are comfortable.", {text: "Traffic noise kept us awake all night.", times: 4}], must: bed, con: nois}
@@ -172,6 +174,7 @@ whole sentences:
   - {name: the price once, reviews: ["It is inexpensive.", "The price is reasonable."], never: inexpensive.*price}
 
 ways to say it:
+  - {name: nobody eats a shop, reviews: ["This place is great.", "The noodle shop is delicious.", "The broth is delicious."], must: broth is delicious, never: shop is delicious}
   - {name: a second predicate, reviews: ["They keep their shape all day and are very comfortable."], must: comfortable}
   - {name: a set phrase, reviews: ["It is true to size."], must: ^It is true to size}
   - {name: the manner last, reviews: ["The bracket is built very well."], must: bracket is well built}

@@ -23,6 +23,7 @@ CASES = {f"{group}: {case['name']}": case for group, cases in GROUPS.items() for
 def justifier(new_run):
     rows = []
     for name, case in CASES.items():
+        first = len(rows)
         for review in ({"text": one} if isinstance(one, str) else one for one in case["reviews"]):
             for _ in range(review.get("times", 1 if "user" in review else 3)):
                 ids = {
@@ -34,8 +35,8 @@ def justifier(new_run):
                     "rating": review.get("rating", 4),
                     "time": str(review.get("time", "2024-06-01")),
                 }
-                # So that no two are copies.
-                rows.append(ids | facts | {"text": f"This is note {len(rows)}.\n{review['text']}"})
+                # So that no two of an item are copies. Numbered within it, so that a new case changes no other.
+                rows.append(ids | facts | {"text": f"Written on day {len(rows) - first + 1}.\n{review['text']}"})
     here = new_run()
     here.label(rows)
     return here.justifier()

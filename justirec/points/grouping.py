@@ -112,6 +112,11 @@ class _Aspect:
     def is_the_item(self) -> bool:
         return self.name == self.naming.noun
 
+    @property
+    def is_a_venue(self) -> bool:
+        """A bar may be of salad or of chocolate."""
+        return self.name.rpartition(" ")[2] in wording.VENUES - {"bar"}
+
     def proposals(self) -> Iterator[_Proposal]:
         voters, sides = self.voters, {sign: [one for one in self.said if one.polarity == sign] for sign in (1, -1)}
         qualities = {sign: qualities_of(side) if side else [] for sign, side in sides.items()}
@@ -167,6 +172,7 @@ class _Aspect:
         if not self.is_the_item and plain and all(one.aspect != self.name for one in plain):
             subject = writing.subject_for(plain) or subject
         printed = wording.PRICE_PRINTED_AS if sense_of(self.name) == "price" else wording.PRINTED_AS if sign > 0 else {}
+        printed = printed | wording.VENUE_PRINTED_AS if self.is_a_venue else printed
         predicates = [(verb, printed.get(words, words)) for verb, words in predicates]
         written, wordings = writing.sentence(subject, predicates), [words or verb for verb, words in predicates]
         if unfit(text := str(written)):
@@ -220,6 +226,8 @@ class _Aspect:
         """How much a sentence tells a shopper."""
         told = sum(one.substance for one in named)
         is_commonplace = self.is_the_item or self.name in wording.COMMONPLACE
+        # "The noodle shop is great" says only that the place is.
+        is_commonplace |= self.naming.is_a_venue and self.is_a_venue and self.subject.role != Role.KIND
         # A dish's name is news by itself, and a longer name is more.
         of_subject = 0.03 if is_commonplace else 0.65 if " " in self.name or self.subject.role == Role.KIND else 0.35
         # "The hat is great", from one person, is an aside.

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
+from math import comb
 from typing import NamedTuple
 
 _HALF_LIFE_MS = 3 * 365 * 86_400_000
@@ -10,6 +11,8 @@ _HALF_LIFE_MS = 3 * 365 * 86_400_000
 WORST_RATING_TO_PRAISE = 3
 # How many later voices it takes to withdraw praise: on its aspect, and by their stars alone.
 _FEWEST_LATER_COMPLAINTS, _FEWEST_LATER_RATINGS = 3, 5
+# The share of later ratings that must be damning; and how many they are, or how unlikely, for that to be no accident.
+_MOST, _A_LONG_RUN, _NO_ACCIDENT = 0.7, 30, 0.0001
 # Reviews that come within this time of each other are of one period.
 _LATER_MS = 30 * 86_400_000
 
@@ -51,12 +54,7 @@ class Electorate:
         self._now = max((review.time for review in reviews), default=0)
         self._turned = {person: one.time for person, one in latest.items() if is_damning(one)}
         rated = sorted((one for one in latest.values() if one.rating and one.time), key=lambda one: -one.time)
-        # The time before which any praise has been overtaken: most of the people since then damn the item.
-        self._fell_at, damning = 0, 0
-        for later, review in enumerate(rated, 1):
-            damning += is_damning(review)
-            if later >= _FEWEST_LATER_RATINGS and damning >= 0.7 * later and is_damning(review):
-                self._fell_at = self._fell_at or review.time
+        self._fell_at = _time_of_a_fall(rated)
 
     def standing(self, on_one_aspect: Sequence[Statement]) -> list[Statement]:
         """Each person's latest word on it, and no praise from someone who has since damned the item."""
@@ -80,6 +78,25 @@ class Electorate:
         later = [one for one in on_its_aspect if one.time > last]
         complaints, kind = (count(one for one in later if one.polarity == sign) for sign in (-1, 1))
         return last < self._fell_at or (complaints >= _FEWEST_LATER_COMPLAINTS and complaints > kind)
+
+
+def _time_of_a_fall(rated: Sequence[Statement]) -> int:
+    """The time since which most people damn the item, or 0. The latest review is first.
+
+    An item that always had many critics gets a few in a row by chance, so a short run must be unlike its past.
+    """
+    damning, in_all = 0, sum(map(is_damning, rated))
+    for later, review in enumerate(rated, 1):
+        damning += is_damning(review)
+        if later >= _FEWEST_LATER_RATINGS and damning >= _MOST * later and is_damning(review):
+            usual = (in_all - damning + 0.5) / (len(rated) - later + 1)
+            if later >= min(_A_LONG_RUN, len(rated) / 2) or _chance_of(damning, later, usual) < _NO_ACCIDENT:
+                return review.time
+    return 0
+
+
+def _chance_of(fewest: int, tries: int, each: float) -> float:
+    return sum(comb(tries, hits) * each**hits * (1 - each) ** (tries - hits) for hits in range(fewest, tries + 1))
 
 
 def is_damning(one: Statement) -> bool:

@@ -95,6 +95,7 @@ vn moba mmo mmorpg fps tps crpg roguelite sandbox""")
 PRINTED_AS = {"cheap": "inexpensive", "addicting": "addictive", "comfy": "comfortable", "light weight": "lightweight"}
 PRINTED_AS |= {"long lasting": "long-lasting", "easy to setup": "easy to set up"}
 OF_A_LOW_PRICE = word_set("cheap inexpensive affordable priced price money")
+VENUE_PRINTED_AS = dict.fromkeys(["delicious", "tasty"], "great")
 PRICE_PRINTED_AS = dict.fromkeys(["cheap", "inexpensive", "small"], "low")
 PRICE_PRINTED_AS |= dict.fromkeys(["expensive", "pricey", "overpriced"], "high")
 # Each of these may be "they".
