@@ -54,9 +54,10 @@ def main():
     for phrase, draft in list(zip(phrases, drafts, strict=True))[: asked.show]:
         print(f"  {phrase:45} {draft}")
     kept = np.array([found == own for found, own in zip(polarities(labeller, drafts), wanted, strict=True)])
+    covered = np.mean(list(map(covers, drafts, phrases, strict=True)))
     complains = np.array([own == {-1} for own in wanted])
     print(
-        f"{len(phrases)} phrases: covered {np.mean(list(map(covers, drafts, phrases))):.1%}, polarity {kept.mean():.1%}"
+        f"{len(phrases)} phrases: covered {covered:.1%}, polarity {kept.mean():.1%}"
         f" ({kept[complains].mean():.1%} of {complains.sum()} complaints),"
         f" sentence {with_verb(labeller, drafts).mean():.1%} (phrases {with_verb(labeller, list(phrases)).mean():.1%})"
     )

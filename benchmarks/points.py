@@ -29,7 +29,9 @@ def main():
     rows = rows.set_column(rows.column_names.index("time"), "time", rows["time"].cast(pa.int64()).fill_null(0))
     for reviews in args.reviews:
         voices = pc.unique(rows["voice"])[:reviews]
-        statements = list(map(Statement, *rows.filter(pc.field("voice").isin(voices)).to_pydict().values()))
+        statements = list(
+            map(Statement, *rows.filter(pc.field("voice").isin(voices)).to_pydict().values(), strict=True)
+        )
         began = time.process_time()
         item, _ = points_of(statements)
         print(f"{len(voices):,} reviews: {len(item.points)} points in {time.process_time() - began:.1f} s")

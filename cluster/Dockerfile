@@ -1,6 +1,6 @@
 # From the repository's root: docker build -f cluster/Dockerfile -t justirec:0.4.0 .
 # PyPI's torch brings its own CUDA libraries, so this one image serves CPU and GPU nodes.
-FROM python:3.11-slim
+FROM python:3.14-slim
 
 # KubeRay's probes call wget. The VM launcher reaches workers with ssh and rsync, and AWS with boto3.
 RUN apt-get update \

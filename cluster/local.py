@@ -34,7 +34,7 @@ class LocalCluster:
             cluster = cls(**json.loads(_record().read_text()))
             keeper = psutil.Process(cluster.pid)
             return cluster if _start_of(keeper) == cluster.started and keeper.status() != psutil.STATUS_ZOMBIE else None
-        except (FileNotFoundError, psutil.NoSuchProcess):
+        except FileNotFoundError, psutil.NoSuchProcess:
             return None
 
     @classmethod

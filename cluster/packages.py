@@ -8,7 +8,7 @@ from packaging.requirements import Requirement
 
 # How a job's code, which is uploaded without its metadata, knows its requirements.
 REQUIREMENTS = "JUSTIREC_REQUIREMENTS"
-_OLDEST_PYTHON = (3, 11)
+_OLDEST_PYTHON = (3, 14)
 
 
 def requirements() -> list[str]:
@@ -20,7 +20,7 @@ def requirements() -> list[str]:
 def shortcomings(needed: list[str]) -> str:
     """What is wrong here and what to do about it, or nothing."""
     if sys.version_info[:2] < _OLDEST_PYTHON:
-        return f"has Python {sys.version.split()[0]}; start Ray with Python 3.11 or later"
+        return f"has Python {sys.version.split()[0]}; start Ray with Python 3.14"
     wrong = {}
     for line, requirement in zip(needed, map(Requirement, needed), strict=True):
         try:

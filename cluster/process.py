@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import signal
+import sys
 
 _arguments: list[str] = []
 
@@ -15,9 +16,15 @@ def claim(module: str, *arguments: str) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Python would search the libraries' objects for garbage all through their import, and again at its exit.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_the_last_collection)
     # Each worker has its own CPUs; a tokenizer's thread pool would take its neighbours'.
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
+
+
+def _skip_the_last_collection() -> None:
+    # Triton, which comes with transformers, would list each of its objects as a leak.
+    if "triton" not in sys.modules:
+        gc.freeze()
 
 
 def is_ours() -> bool:

@@ -4,16 +4,14 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from justirec.store.run_folder import RunFolder
 from justirec.store.storage import Location
 
-Loaded = TypeVar("Loaded")
 _SECONDS_BETWEEN_LOOKS = 2
 
 
-class Current(Generic[Loaded]):
+class Current[Loaded]:
     def __init__(self, where: str, load: Callable[[RunFolder], Loaded]) -> None:
         # A path is resolved each time, as it may be a link. A URI is opened once, since that builds a client.
         self._where, self._load = Location.of(where) if "://" in where else where, load

@@ -7,6 +7,7 @@ import io
 import json
 import lzma
 import zipfile
+from compression import zstd
 from datetime import UTC, datetime
 from xml.sax.saxutils import escape
 
@@ -97,6 +98,7 @@ SAVED = {
     "gzip of parquet": gzip.compress(parquet(RECORDS), mtime=0),
     "bzip2": bz2.compress(CSV.encode()),
     "xz": lzma.compress(JSONL),
+    "zstd": zstd.compress(JSONL),
     "zip": zipped({"r.csv": CSV, "__MACOSX/._r.csv": b"\0\5", "README.txt": "About"}),
 }
 

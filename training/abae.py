@@ -18,7 +18,7 @@ def train_abae(run: RunFolder, aspects: int | None, changes: dict[str, Any], wor
     schedule = SCHEDULE.but(**changes)
     if "epochs" in changes:
         schedule = schedule.model_copy(update={"example_budget": None})
-    with Stage("word2vec", "sentences") as stage:
+    with Stage("word vectors", "sentences") as stage:
         sentences = [content_words(text) for text in sample_sentences(run, _MOST_SENTENCES, schedule.seed)]
         recipe, rows = AbaeRecipe.prepare(sentences, aspects or ASPECTS, schedule)
         stage.advance(len(sentences))

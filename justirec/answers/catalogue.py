@@ -124,7 +124,7 @@ class Catalogue:
                     with self.run.writing():
                         migrate(self.run, InPlace())
                 return self.run, self.run.labels()["buckets"]
-            except (Taken, OSError):
+            except Taken, OSError:
                 continue
         # It is read-only, or has a writer, so this process keeps the points for itself.
         self._scratch = TemporaryDirectory(prefix="justirec-")

@@ -28,7 +28,7 @@ class Choice(NamedTuple):
     points: list[Point]
 
 
-def rewritten(choices: Sequence[Choice], model: str, models: "Models", run: Catalogue) -> list[Answer]:
+def rewritten(choices: Sequence[Choice], model: str, models: Models, run: Catalogue) -> list[Answer]:
     """The writer's answer stands wherever no proposal passes the check. An unknown item gets no generator's words."""
     answers = [choice.answer for choice in choices]
     asked = [at for at, one in enumerate(choices) if one.points or (one.item and one.slate.options.unchecked)]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import pyarrow as pa
 from pydantic import ValidationError
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 # On an object store. On a disk, every call looks.
 _SECONDS_BETWEEN_LOOKS = 2
 _ATTEMPTS = 20
-Result = TypeVar("Result")
 
 
 class Models(Protocol):
@@ -161,7 +160,7 @@ class Justifier:
                     self._marks = marks
         return self.catalogue
 
-    def _read(self, read: Callable[[Catalogue], Result]) -> tuple[str, Result]:
+    def _read[Result](self, read: Callable[[Catalogue], Result]) -> tuple[str, Result]:
         """A writer may replace a file under a reader, which then looks again."""
         for _ in range(_ATTEMPTS):
             with suppress(OSError, pa.ArrowException):

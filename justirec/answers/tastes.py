@@ -126,7 +126,7 @@ def taste_of(statements: pa.Table, background: Background) -> Taste:
         return Taste()
     # Most users have a few dozen rows, and for so few Arrow's kernels take longer to start than Python does to finish.
     columns = [statements["time"].cast(pa.int64()), *map(statements.column, _Row._fields[1:])]
-    rows = list(map(_Row, *(column.to_pylist() for column in columns)))
+    rows = list(map(_Row, *(column.to_pylist() for column in columns), strict=True))
     latest = heapq.nsmallest(_LATEST_OPINIONS, (one for one in rows if one.kind == Kind.OPINION), key=_latest_first)
     counts = Counter(aspect for aspect, _ in {(one.aspect, one.voice) for one in latest} if aspect)
     justifications = {one.text for one in rows if one.kind == Kind.JUSTIFICATION}

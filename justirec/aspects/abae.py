@@ -21,15 +21,14 @@ from justirec.nn.model_folder import ASPECT_WORDS, CONFIG, VOCABULARY, WEIGHTS, 
 from justirec.nn.recipe import Batch, Recipe, padded
 from justirec.store.storage import Location
 from justirec.text.inflection import singular
-from justirec.text.word_vectors import word2vec
+from justirec.text.word_vectors import WordVectors
 
 ASPECTS, TOP_WORDS = 15, 100
 # The paper's 15,000 steps of 50 sentences.
 SCHEDULE = Schedule(epochs=20, batch_size=50, learning_rate=1e-3, weight_decay=0, anneal=False, example_budget=750_000)
 
 _MOST_WORDS, _LONGEST_SENTENCE, _NEGATIVES, _ORTHOGONALITY = 9_000, 50, 20, 0.1
-# word2vec needs to read about this many words, so it reads a small corpus more often.
-_WORDS_TO_READ, _EPOCHS = 15_000_000, (5, 30)
+_WINDOW = 10
 _WORD = re.compile(r"[^\W\d_]{2,}(?:['’]\w+)?")
 
 
@@ -111,17 +110,16 @@ class AbaeRecipe(Recipe):
 
     @classmethod
     def prepare(cls, sentences: list[list[str]], aspects: int, schedule: Schedule) -> tuple[Self, pa.Table]:
-        """word2vec and k-means, which give the model its start; and the training rows."""
+        """Word vectors and their k-means, which give the model its start; and the training rows."""
         from sklearn.cluster import KMeans
 
         size = sum(map(len, sentences))
         if len({word for words in sentences for word in words}) < 2 * aspects or len(sentences) < 100:
             raise JustirecError(f"{len(sentences)} sentences of {size} words are too little for {aspects} aspects")
-        epochs = int(np.clip(_WORDS_TO_READ // size, *_EPOCHS))
-        trained = word2vec(sentences, int(np.clip(size // 100_000, 1, 10)), epochs, schedule.seed)
-        vectors = F.normalize(torch.from_numpy(trained.vectors[:_MOST_WORDS].copy()))
-        centres = KMeans(aspects, n_init=4, random_state=schedule.seed).fit(vectors.numpy()).cluster_centers_
-        words = trained.index_to_key[:_MOST_WORDS]
+        fewest = int(np.clip(size // 100_000, 1, 10))
+        words, learned = WordVectors.learn(sentences, fewest, _MOST_WORDS, _WINDOW, schedule.seed)
+        vectors = torch.from_numpy(learned)
+        centres = KMeans(aspects, n_init=4, random_state=schedule.seed).fit(learned).cluster_centers_
         recipe = cls(words, F.pad(vectors, (0, 0, 1, 0)), F.normalize(torch.from_numpy(centres)), schedule)
         return recipe, pa.table({"ids": list(filter(None, recipe.build().encode(sentences)))})
 

@@ -131,5 +131,5 @@ def _polarity(cell: Any) -> int:
     typed = _typed(cell).lower().replace("−", "-")
     try:
         return {1.0: 1, -1.0: -1, 0.0: 0}[float(_POLARITIES.get(typed, typed.replace(",", ".")))]
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise ValueError(f"{typed[:60]!r} is not a polarity; use 1, -1, 0, positive, negative or neutral") from None

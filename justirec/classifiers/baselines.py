@@ -18,10 +18,11 @@ from justirec.nn.hardware import best_device
 from justirec.nn.loop import learn
 from justirec.nn.recipe import Batch, padded
 from justirec.text.spelling import respell
-from justirec.text.word_vectors import fasttext
+from justirec.text.word_vectors import WordVectors
 
 _SMALL_SCHEDULE = Schedule(epochs=15, batch_size=32, learning_rate=1e-3)
 _WIDTH, _DROPOUT = 100, 0.5
+_FEWEST_USES, _MOST_WORDS, _WINDOW = 5, 50_000, 2
 _TOKEN = re.compile(r"\w+(?:'\w+)?|\S")
 
 
@@ -39,11 +40,13 @@ class Study:
 
     @cached_property
     def vectors(self) -> tuple[dict[str, int], Tensor]:
-        """The labelled words' ids and fastText vectors. Row 0 is padding."""
-        trained = fasttext(_tokens(self.reviews))
+        """The labelled words' ids and vectors. Row 0 is padding."""
+        learned = WordVectors.learn(
+            _tokens(self.reviews), min(_FEWEST_USES, len(self.reviews)), _MOST_WORDS, _WINDOW, 0
+        )
         texts = [text for table in (self.train, self.dev, self.test) for text in table["text"].to_pylist()]
         words = sorted({word for tokens in _tokens(texts) for word in tokens})
-        vectors = torch.from_numpy(np.stack([np.zeros(trained.vector_size, np.float32), *trained[words]]))
+        vectors = torch.from_numpy(np.pad(learned.of(words), ((1, 0), (0, 0))))
         return {word: number for number, word in enumerate(words, 1)}, vectors / vectors.std()
 
 

@@ -39,7 +39,7 @@ def calibrate(fast: np.ndarray, slow: np.ndarray, threshold: float, agreement: f
 
 @dataclass(frozen=True)
 class Cascade:
-    slow: "Classifier"
+    slow: Classifier
     band: Band
 
     def rescored(self, edus: Sequence[str], fast: np.ndarray) -> np.ndarray:

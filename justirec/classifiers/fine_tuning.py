@@ -96,7 +96,7 @@ class EncoderRecipe(BinaryRecipe):
         return PieceEncoder.of(self._tokenizer.backend_tokenizer.to_str().encode())
 
     @torch.no_grad()
-    def prepared(self, rows: pa.Table) -> "EncoderRecipe":
+    def prepared(self, rows: pa.Table) -> EncoderRecipe:
         """With the probe fitted, if there are frozen layers for one."""
         if not self.frozen:
             return self

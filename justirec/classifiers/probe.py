@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-_REGULARISATION = 0.003
+_REGULARISATION = 1 / 0.003
 
 
 def mean_states(output: Any, layer: int, mask: Tensor) -> Tensor:
@@ -21,7 +21,7 @@ def fit_probe(layer: int, states: np.ndarray, good: np.ndarray) -> dict[str, Any
     from sklearn.linear_model import LogisticRegression
 
     mean, spread = states.mean(0), states.std(0) + 1e-8
-    fitted = LogisticRegression(C=_REGULARISATION, max_iter=300).fit((states - mean) / spread, good)
+    fitted = LogisticRegression(alpha=_REGULARISATION, max_iter=300).fit((states - mean) / spread, good)
     weights = fitted.coef_[0] / spread
     return {"layer": layer, "weights": weights.tolist(), "bias": float(fitted.intercept_[0] - weights @ mean)}
 

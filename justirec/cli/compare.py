@@ -10,7 +10,7 @@ Labels = Annotated[str, Option(help="A file or URL with an EDU and True or False
 
 
 def compare(
-    reviews: Annotated[list[str], Argument(help="Rated reviews, for fastText and BERT-SA.")],
+    reviews: Annotated[list[str], Argument(help="Rated reviews, for word vectors and BERT-SA.")],
     labels: Labels,
     dev: Labels,
     test: Labels,
@@ -20,7 +20,7 @@ def compare(
     classifier: Annotated[
         list[str] | None, Option(help="NAME=FOLDER: also score this classifier. Those of one name count as seeds.")
     ] = None,
-    words: Annotated[int, Option(min=1, help="How many words of the reviews fastText reads.")] = 5_000_000,
+    words: Annotated[int, Option(min=1, help="Word vectors learn from so many words.")] = 5_000_000,
     rated: Annotated[int, Option(min=2, help="How many short reviews BERT-SA trains on.")] = 400,
     base: o.Base = None,
     *,

@@ -103,13 +103,13 @@ def down() -> None:
     print(f"The cluster at {cluster.url} has ended" if cluster else "No local cluster is up")
 
 
-def _jobs(address: str | None) -> "Jobs":
+def _jobs(address: str | None) -> Jobs:
     from justirec.cluster.jobs import Jobs
 
     return Jobs(address)
 
 
-def _follow(jobs: "Jobs", job: str) -> None:
+def _follow(jobs: Jobs, job: str) -> None:
     try:
         info = jobs.follow(job)
     except KeyboardInterrupt:

@@ -50,7 +50,7 @@ class Compute:
     def settings(self) -> config.Compute:
         return config.Compute(**vars(self))
 
-    def run(self, where: str) -> "Workflow":
+    def run(self, where: str) -> Workflow:
         from justirec.workflow.run import Run
 
         return Run(where, **vars(self))

@@ -61,6 +61,6 @@ def tally(
     print(to_markdown(Table(title, ["Model", *map(str.capitalize, PAPER.metrics)], rows)))
 
 
-def _shown(score: "Score") -> str:
+def _shown(score: Score) -> str:
     error = "" if score.standard_error is None else f" ± {score.standard_error:.2f}"
     return f"{score.mean:.2f}{error}, n={score.ratings:,}"

@@ -60,7 +60,7 @@ def report(where: str) -> None:
     print(f"report: {_opened(where) / 'report.html'}")
 
 
-def answers(justifier: "Justifier", given: Sequence[Answer]) -> None:
+def answers(justifier: Justifier, given: Sequence[Answer]) -> None:
     for answer in given:
         name = _named(justifier, answer.item_id)
         if answer.text is None:
@@ -79,7 +79,7 @@ def answers(justifier: "Justifier", given: Sequence[Answer]) -> None:
             print_safely(f"    or: {other.text} ({_people(other.support.positive, other.support.negative)})")
 
 
-def highlights(justifier: "Justifier", found: Highlights) -> None:
+def highlights(justifier: Justifier, found: Highlights) -> None:
     remark = "the run has no review of this item" if found.code else f"{found.reviewers:,} reviewers"
     print_safely(f"{_named(justifier, found.item_id)}: {remark}")
     for sign, points in (("+", found.pros), ("-", found.cons)):
@@ -101,7 +101,7 @@ def samples(where: str) -> None:
         answers(justifier, justifier.justify(user, items[place * _ITEMS_EACH :][:_ITEMS_EACH]))
 
 
-def _named(justifier: "Justifier", item_id: str) -> str:
+def _named(justifier: Justifier, item_id: str) -> str:
     return f"{item_id} ({title[:60]})" if (title := justifier.catalogue.title(item_id)) else item_id
 
 
@@ -114,7 +114,7 @@ def _cited(cited: Evidence) -> str:
     return f'review {", ".join(filter(None, facts))}: "{cited.text}"'  # type: ignore[arg-type]
 
 
-def _opened(where: str) -> "RunFolder":
+def _opened(where: str) -> RunFolder:
     from justirec.store.run_folder import RunFolder
 
     return RunFolder.open(where, needs="label")

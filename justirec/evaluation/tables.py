@@ -65,7 +65,9 @@ def markdown(metrics: dict[str, Any]) -> str:
 def to_markdown(table: Table) -> str:
     widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     lines = [table.header, ["-" * width for width in widths], *table.rows]
-    return f"{table.title}\n\n" + "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+    return f"{table.title}\n\n" + "\n".join(
+        f"| {' | '.join(map(str.ljust, line, widths, strict=True))} |" for line in lines
+    )
 
 
 def caption(paper: Published) -> str:

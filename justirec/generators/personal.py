@@ -29,7 +29,7 @@ class PersonalRef2Seq(Ref2Seq):
 
     def write(self, prompts: Prompts) -> list[list[str]]:
         """Candidates that name what the item is best known for come first."""
-        return list(map(_by_profile, super().write(prompts), prompts.rows["profile"].to_pylist()))
+        return list(map(_by_profile, super().write(prompts), prompts.rows["profile"].to_pylist(), strict=True))
 
 
 def _by_profile(beam: list[str], profile: list[str]) -> list[str]:

@@ -124,7 +124,7 @@ def settle(batches: Sequence[Batch], keeps_stored: bool, trusts_ids: bool) -> Ve
 def _groups(rows: pa.Table) -> Iterator[list[_Edition]]:
     group: list[_Edition] = []
     for part in rows.to_batches(65_536):
-        for edition in map(_Edition, *part.to_pydict().values()):
+        for edition in map(_Edition, *part.to_pydict().values(), strict=True):
             if group and group[0].review != edition.review:
                 yield group
                 group = []

@@ -57,7 +57,7 @@ class Files:
     buckets: int
 
     @classmethod
-    def of(cls, run: RunFolder) -> "Files | None":
+    def of(cls, run: RunFolder) -> Files | None:
         """None for a run of an earlier release that has not yet been asked for answers."""
         buckets = (run.stage("label") or {}).get("buckets")
         return cls(run, buckets) if buckets and all((run / one.name).exists() for one in (BY_ITEM, PLACES)) else None

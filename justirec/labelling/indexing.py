@@ -214,7 +214,7 @@ def _items(rows: pa.Table) -> Iterator[dict[str, Any]]:
         for part in parts
         for pair in zip(
             part["item_id"].to_pylist(),
-            map(Statement, *part.select(Statement._fields).to_pydict().values()),
+            map(Statement, *part.select(Statement._fields).to_pydict().values(), strict=True),
             strict=True,
         )
     )

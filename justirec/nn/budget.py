@@ -1,15 +1,12 @@
 """Batches that shrink when the device runs out of memory."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 import numpy as np
 import torch
 
 from justirec.errors import JustirecError
 from justirec.text.ragged import bounds_of
-
-Result = TypeVar("Result")
 
 
 class Budget:
@@ -18,7 +15,7 @@ class Budget:
     def __init__(self, tokens: int) -> None:
         self.tokens = tokens
 
-    def spend(self, lengths: np.ndarray, compute: Callable[[slice], Result]) -> Iterator[Result]:
+    def spend[Result](self, lengths: np.ndarray, compute: Callable[[slice], Result]) -> Iterator[Result]:
         """`compute` on runs of sequences that cover `lengths`, in order."""
         bounds, first = bounds_of(lengths), 0
         while first < len(lengths):

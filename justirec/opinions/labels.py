@@ -21,7 +21,7 @@ class Opinion(NamedTuple):
     opinion: Span | None
     polarity: int
 
-    def moved(self, by: int) -> "Opinion":
+    def moved(self, by: int) -> Opinion:
         aspect, opinion = (span and (span[0] + by, span[1] + by) for span in (self.aspect, self.opinion))
         return Opinion(aspect, opinion, self.polarity)
 

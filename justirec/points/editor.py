@@ -70,7 +70,7 @@ def standing_cues(point: Point, item: ItemPoints, background: Background) -> lis
 
 
 def _dot(name: str, cues: list[float]) -> float:
-    return sum(map(mul, _weights()[name], cues))
+    return sum(map(mul, _weights()[name], cues, strict=True))
 
 
 @lru_cache(1 << 15)

@@ -77,7 +77,7 @@ def _place(one: Statement) -> tuple:
 class _Proposal(NamedTuple):
     """A point that is still to be written, which is most of the work."""
 
-    aspect: "_Aspect"
+    aspect: _Aspect
     polarity: int
     named: list[Quality]
     supporters: list[Statement]

@@ -55,7 +55,7 @@ class Quality:
             return 0.25
         return 1 + _BY_DETAIL * (len(terms_of(words)) > 1)
 
-    def completes(self, shorter: "Quality") -> bool:
+    def completes(self, shorter: Quality) -> bool:
         """Whether several people say that, and all of them go on to say this: "easy to read in the dark"."""
         return 1 < len(shorter.statements) <= len(self.statements) and self.words.startswith(f"{shorter.words} ")
 

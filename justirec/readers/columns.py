@@ -38,7 +38,7 @@ class Fields:
         }
         return sorted(found, key=found.__getitem__)
 
-    def weigher(self, chosen: Mapping[str, str] | None = None) -> "Weigher":
+    def weigher(self, chosen: Mapping[str, str] | None = None) -> Weigher:
         return Weigher(self, chosen or {})
 
     def match(self, columns: Collection[str], chosen: Mapping[str, str]) -> dict[str, str]:

@@ -210,7 +210,7 @@ class Converter:
             return None if value is None or value != value else parse(value)
         except AmbiguousDate:
             self.notes["time_day_and_month_ambiguous"] += 1
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             self.notes[f"{field}_not_understood"] += 1
         return None
 

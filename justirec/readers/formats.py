@@ -9,6 +9,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import contextmanager
 from typing import IO, Any, TextIO
 
@@ -31,13 +32,27 @@ from justirec.store.storage import Location
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEAD_BYTES = 1 << 20
-_DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+_DECOMPRESSORS: dict[bytes, Any] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+    b"(\xb5/\xfd": zstd.open,
+}
 # Left open, the choice among look-alike code pages turns on a few accents, and is often wrong for English.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _JSON_ARRAY = re.compile(r"\s*+(\[[\s\[]*+[{\]]|\{[^\S\n]*+\n\s*+\")")
 _MARKUP = re.compile(r"\s*+<(\?xml|!doctype|html|feed|rss)\b", re.IGNORECASE)
 _JSON_LINES = re.compile(r"(.*\n)?\s*\{\s*[\"']")
-_DAMAGE = (OSError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, CalamineError)
+_DAMAGE = (
+    OSError,
+    ValueError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    zipfile.BadZipFile,
+    CalamineError,
+)
 
 
 @contextmanager
@@ -141,5 +156,5 @@ def _records(stream: IO[bytes], weigh: Weigher, encoding: str | None) -> Records
     if _MARKUP.match(start):
         raise JustirecError("this is XML or a web page; export the data as JSON, CSV or a workbook instead")
     if "\0" * 2 in start[:1024]:
-        raise JustirecError("not JSON, CSV, TSV, Parquet or a workbook, plain or in gzip, bzip2, xz or zip")
+        raise JustirecError("not JSON, CSV, TSV, Parquet or a workbook, plain or in gzip, bzip2, xz, zstd or zip")
     return csv_records(decode(stream, encoding), weigh)

@@ -54,10 +54,10 @@ def _parse_loosely(line: str) -> Any:
     line = line.strip().lstrip("\ufeff").removesuffix(",")
     try:
         return DECODER.decode(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(line)
-    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+    except ValueError, TypeError, SyntaxError, RecursionError, MemoryError:
         return None

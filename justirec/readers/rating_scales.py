@@ -94,7 +94,7 @@ class Ratings:
     def _count(self, value: Any) -> Score | None:
         try:
             score = _cached_score(value)
-        except (ValueError, TypeError, OverflowError):
+        except ValueError, TypeError, OverflowError:
             self._unreadable += 1
             self._example = self._example or str(value)
             raise ValueError(value) from None
@@ -199,7 +199,7 @@ def rising_run(head: Iterable[Any], rest: Iterable[Any]) -> Iterator[Any]:
 def _bare_number(value: Any) -> float | None:
     try:
         score = _cached_score(value)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         return None
     return score.number if score and score.out_of is None else None
 

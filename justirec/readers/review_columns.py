@@ -74,7 +74,7 @@ def _is_prose(value: Any) -> bool:
 def _are_thumbs(values: Collection[Any]) -> bool:
     try:
         scores = {score for value in values if (score := to_score(value))}
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return False
     return any(score.number for score in scores) and all(score.out_of or score.number in (0, 1) for score in scores)
 

@@ -51,7 +51,7 @@ class Reading:
     def __init__(self, name: str, converter: Converter) -> None:
         self.name, self.converter, self.tally = name, converter, Tally()
 
-    def convert(self, rows: Iterable[Row], bytes_read: int = 0) -> tuple[Chunk, "Reading"]:
+    def convert(self, rows: Iterable[Row], bytes_read: int = 0) -> tuple[Chunk, Reading]:
         """Changes nothing here. Gives the reading of these rows alone, for `extend`."""
         own = Reading(self.name, converter := self.converter.fresh())
         reviews: list[tuple[Any, ...]] = []
@@ -71,7 +71,7 @@ class Reading:
             tables = _table(reviews, schemas.REVIEWS), _table(rejects, schemas.REJECTS)
             return Chunk(*tables, converter.notes, bytes_read, _table(withdrawn, schemas.REVIEWS)), own
 
-    def extend(self, later: "Reading") -> None:
+    def extend(self, later: Reading) -> None:
         """Goes on to the end of the next rows."""
         later.converter.follow(self.converter)
         self.converter = later.converter

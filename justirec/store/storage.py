@@ -35,7 +35,7 @@ class Location:
     path: str
 
     @classmethod
-    def of(cls, where: "str | Path | Location") -> "Location":
+    def of(cls, where: str | Path | Location) -> Location:
         if isinstance(where, Location):
             return where
         if "://" not in str(where):
@@ -50,7 +50,7 @@ class Location:
             raise JustirecError(f"cannot open this address: {error}") from error
         return cls(filesystem, path.rstrip("/"))
 
-    def __truediv__(self, name: str) -> "Location":
+    def __truediv__(self, name: str) -> Location:
         return Location(self.filesystem, f"{self.path}/{name}")
 
     def __str__(self) -> str:
@@ -61,7 +61,7 @@ class Location:
         return self.path.rpartition("/")[2]
 
     @property
-    def parent(self) -> "Location":
+    def parent(self) -> Location:
         return Location(self.filesystem, self.path.rpartition("/")[0])
 
     @property
@@ -77,7 +77,7 @@ class Location:
     def is_folder(self) -> bool:
         return self.info().type == fs.FileType.Directory
 
-    def children(self, hidden: bool = False) -> list["Location"]:
+    def children(self, hidden: bool = False) -> list[Location]:
         """What a folder holds, by name. Half-written files are hidden."""
         # On Google's store, Arrow lists a subfolder only if an object marks it, so the files under it must show it.
         deep = self.filesystem.type_name == "gcs"
@@ -94,11 +94,11 @@ class Location:
         elif self.exists():
             self.filesystem.delete_file(self.path)
 
-    def move_to(self, target: "Location") -> None:
+    def move_to(self, target: Location) -> None:
         target.parent._make_folder()
         self._rename(target)
 
-    def _rename(self, target: "Location") -> None:
+    def _rename(self, target: Location) -> None:
         try:
             self.filesystem.move(self.path, target.path)
         # Azure, without a hierarchical namespace.
@@ -172,7 +172,7 @@ class Location:
         try:
             with self.open() as stream:
                 return json.loads((pq.read_schema(stream).metadata or {}).get(_NOTE_KEY, "null"))
-        except (FileNotFoundError, pa.ArrowInvalid):
+        except FileNotFoundError, pa.ArrowInvalid:
             return None
 
     @contextmanager

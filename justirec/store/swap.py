@@ -23,7 +23,7 @@ _KEPT = "kept.json"
 _MOVES_AT_ONCE = 32
 
 
-def swap(run: "RunFolder", kept: dict[str, Iterable[str]], record: dict[str, Any], removes_reviews: bool) -> None:
+def swap(run: RunFolder, kept: dict[str, Iterable[str]], record: dict[str, Any], removes_reviews: bool) -> None:
     """`kept` names each table's files, which are in the run or pending. `record` is the new `label` stage."""
     (run / PENDING / _KEPT).write_json({table: list(names) for table, names in kept.items()})
     with run.editing() as manifest:
@@ -34,7 +34,7 @@ def swap(run: "RunFolder", kept: dict[str, Iterable[str]], record: dict[str, Any
     finish_swap(run)
 
 
-def finish_swap(run: "RunFolder") -> None:
+def finish_swap(run: RunFolder) -> None:
     """Safe to interrupt and repeat."""
     if "swap" not in run.manifest():
         return
@@ -60,14 +60,14 @@ def finish_swap(run: "RunFolder") -> None:
     pending.remove()
 
 
-def remove_derived(run: "RunFolder") -> None:
+def remove_derived(run: RunFolder) -> None:
     """Deletes the datasets, the test outputs, the report and the checkpoints of unfinished trainings."""
     unfinished = [folder for folder in (run / "models").children(hidden=True) if folder.name.startswith(".")]
     for location in (*(run / name for name in _DERIVED), *unfinished):
         location.remove()
 
 
-def is_whole(run: "RunFolder") -> bool:
+def is_whole(run: RunFolder) -> bool:
     """Whether no file of the finished labels has been deleted since."""
     shards = run.labels()["counts"]["shards"]
     needed = (ASPECTS, *(_INDEX if "buckets" in run.labels() else ()))

@@ -28,7 +28,7 @@ Path = str | PathLike[str]
 
 
 def label_dataset(
-    reviews: "Dataset",
+    reviews: Dataset,
     output: Output = "justifications",
     *,
     workers: int | None = None,
@@ -40,7 +40,7 @@ def label_dataset(
     lexicon: Path | None = None,
     column: dict[str, str] | None = None,
     rating_scale: str | int | None = None,
-) -> "Dataset":
+) -> Dataset:
     """A lazy Dataset of these reviews' justifications or opinions, with the columns that they have in a run.
 
     "reviews" gives the cleaned texts that their offsets count in, and "rejects" the rows that are left out. The first
@@ -68,13 +68,13 @@ def label_dataset(
     return labelled(reviews, label, pool)
 
 
-def is_dataset(value: Any) -> TypeGuard["Dataset"]:
+def is_dataset(value: Any) -> TypeGuard[Dataset]:
     """Without importing Ray, which whoever has a Dataset has done."""
     return "ray.data" in sys.modules and isinstance(value, sys.modules["ray.data"].Dataset)
 
 
 @contextmanager
-def as_file(reviews: "Dataset", run: RunFolder) -> Iterator[Location]:
+def as_file(reviews: Dataset, run: RunFolder) -> Iterator[Location]:
     """For the run's writer. The Dataset runs once, to its end, and so never competes with the models for CPUs."""
     from justirec.pipelines.labelling import tables_in
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial, wraps
 from os import PathLike, fspath
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from pydantic import ValidationError
 
@@ -29,16 +29,15 @@ if TYPE_CHECKING:
     from ray.data import Dataset
 
 Path = str | PathLike[str]
-Reviews: TypeAlias = "Path | Iterable[Path] | Dataset"
+type Reviews = Path | Iterable[Path] | Dataset
 Columns = Mapping[str, str] | Iterable[str]
-_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
-def _command(method: _Method) -> _Method:
+def _command[Method: Callable[..., Any]](method: Method) -> Method:
     """Runs a method where it may use Ray: in a process of ours, or beside a Ray that the caller has started."""
 
     @wraps(method)
-    def call(run: "Run", *arguments: Any, **options: Any) -> Any:
+    def call(run: Run, *arguments: Any, **options: Any) -> Any:
         arguments, options = tuple(map(_plain, arguments)), {name: _plain(value) for name, value in options.items()}
         if any(map(is_dataset, [*arguments, *options.values()])) and (run.compute.address or not ray_is_running()):
             raise JustirecError("a Dataset needs the Ray that it was made in; keep that running, and give no address")
@@ -49,7 +48,7 @@ def _command(method: _Method) -> _Method:
         except ValidationError as error:
             raise invalid(error) from None
 
-    return cast(_Method, call)
+    return cast(Method, call)
 
 
 class Run:

@@ -48,7 +48,7 @@ def main() -> None:
     rows = [(run, *one) for run in parser.parse_args().runs for one in graded(run, grades)]
     runs, targets, cues = zip(*rows, strict=True)
     inputs = np.array([np.hstack(list(one.values())) for one in cues])
-    model = LogisticRegression(C=0.1, max_iter=1000)
+    model = LogisticRegression(alpha=10, max_iter=1000)
     held_out = cross_val_predict(model, inputs, targets, groups=runs, cv=LeaveOneGroupOut(), method="decision_function")
     auc = roc_auc_score(targets, held_out)
     print(f"{len(rows):,} points, {np.mean(targets):.0%} fit to print; AUC on a run that was left out {auc:.3f}")
