@@ -174,6 +174,8 @@ whole sentences:
   - {name: the price once, reviews: ["It is inexpensive.", "The price is reasonable."], never: inexpensive.*price}
 
 ways to say it:
+  - {name: a kind of venue, reviews: ["This place is great.", "The tavern is delicious.", "The pies are flaky."], must: '^The pies are flaky\.$'}
+  - {name: a mix of what, reviews: ["This is a good mix of racing and puzzles.", "The music is catchy."], must: catchy, never: mix}
   - {name: nobody eats a shop, reviews: ["This place is great.", "The noodle shop is delicious.", "The broth is delicious."], must: broth is delicious, never: shop is delicious}
   - {name: a second predicate, reviews: ["They keep their shape all day and are very comfortable."], must: comfortable}
   - {name: a set phrase, reviews: ["It is true to size."], must: ^It is true to size}

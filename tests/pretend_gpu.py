@@ -101,7 +101,9 @@ def pretend_gpu():
     with pytest.MonkeyPatch.context() as patch, _Placing():
         patch.setattr(torch.cuda, "is_available", lambda: True)
         patch.setattr(torch.cuda, "is_bf16_supported", lambda **_: True)
-        patch.setattr(torch.cuda, "is_current_stream_capturing", lambda: False)
+        # These would call the driver.
+        patch.setattr(torch.backends.cudnn, "is_acceptable", lambda _: False)
+        patch.setattr(torch.accelerator, "current_accelerator", lambda **_: None)
         yield CUDA
 
 

@@ -34,7 +34,6 @@ from justirec.text.words import split_words
 BERT, ONE_STEP = str(BUNDLED / "classifier"), Schedule(epochs=1, batch_size=8, learning_rate=1e-4)
 # Only a real one computes in bf16.
 ROUNDING = 0.01 if torch.cuda.is_available() else 1e-4
-pytestmark = pytest.mark.filterwarnings("ignore:PyTorch was compiled without cuDNN")
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,8 @@ with ray_session(cpus=1):
 def test_each_model_step_runs_on_every_card_of_a_node_and_gives_it_back(shell):
     env = shell.env | {"RAY_OVERRIDE_RESOURCES": '{"GPU": 2}'}
     result = subprocess.run([sys.executable, "-c", ON_TWO_CARDS], env=env, capture_output=True, text=True, timeout=180)
-    assert result.stdout == "[(0, 0), (0, 1), (1, 0), (1, 1)] {'REMOVED'}\n", result.stderr
+    # Ray may also report the tasks that the `break` cut short.
+    assert "[(0, 0), (0, 1), (1, 0), (1, 1)] {'REMOVED'}" in result.stdout.splitlines(), result.stderr
 
 
 def test_a_busy_pool_asks_the_autoscaler_for_no_more_than_its_actors(cli, monkeypatch):

@@ -68,7 +68,8 @@ ITEM_PRONOUNS = word_set("it it's its they they're this these")
 # Nouns that stand for the item, or for nothing in particular.
 STAND_INS = word_set("thing product item unit purchase one stuff buy guy baby piece model version device gadget gem")
 STAND_INS |= word_set("invention contraption gizmo title pair")
-NO_ASPECTS = word_set("""everything anything something nothing time day night evening review star rating way job lot bit
+NO_ASPECTS = word_set("""mix mixture combination
+everything anything something nothing time day night evening review star rating way job lot bit
 part side point reason idea choice option addition people person friend family wife husband son daughter kid rest end
 deal touch surprise plus bonus find year week month hour minute kind type sort experience visit trip money order thanks
 result problem issue complaint fact matter moment start work example amount memory bottom area condition company
@@ -86,7 +87,8 @@ ANY_ITEM = word_set("tool accessory equipment machine garment")
 # In a review of one of these, "it" is mostly a dish or a room.
 LODGINGS = word_set("hotel inn resort motel hostel apartment flat guesthouse lodge cabin property")
 VENUES = word_set("""place restaurant hotel bar cafe café shop store spot joint bakery diner pub inn resort motel hostel
-brewery salon spa location establishment bistro eatery market""")
+brewery salon spa location establishment bistro eatery market deli gastropub brewpub tavern pizzeria steakhouse
+taqueria trattoria brasserie cafeteria coffeehouse creamery winery boutique""")
 # An item is one of these, and does not have one.
 GENRES = word_set("""shooter platformer rpg jrpg arpg roguelike roguelite metroidvania shmup simulator sim
 puzzler brawler fighter racer novel thriller memoir documentary sequel remake remaster crawler clone adventure rts
