@@ -1,6 +1,7 @@
 # Small invented corpora, and what may be published from each. test_cases.py explains the fields.
 
 not praise:
+  - {name: a liability, reviews: ["Note it's wireless, not wired so it is more prone to dropouts.", "It is sturdy."], must: sturdy, never: prone}
   - {name: rarely, reviews: ["The staff are seldom friendly.", "Few of the waiters are friendly."], never: friendly}
   - {name: request, reviews: ["Kindly hire some friendly and helpful staff."], never: friendly|helpful}
   - {name: need, reviews: ["The place needs clean tables and fresh bread."], never: clean|fresh}
@@ -174,7 +175,7 @@ whole sentences:
   - {name: the price once, reviews: ["It is inexpensive.", "The price is reasonable."], never: inexpensive.*price}
 
 ways to say it:
-  - {name: a kind of venue, reviews: ["This place is great.", "The tavern is delicious.", "The pies are flaky."], must: '^The pies are flaky\.$'}
+  - {name: a kind of venue, reviews: ["This place is great.", "The tavern is delicious.", "The stew is hearty."], must: '^The stew is hearty\.$'}
   - {name: a mix of what, reviews: ["This is a good mix of racing and puzzles.", "The music is catchy."], must: catchy, never: mix}
   - {name: nobody eats a shop, reviews: ["This place is great.", "The noodle shop is delicious.", "The broth is delicious."], must: broth is delicious, never: shop is delicious}
   - {name: a second predicate, reviews: ["They keep their shape all day and are very comfortable."], must: comfortable}

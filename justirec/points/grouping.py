@@ -152,6 +152,7 @@ class _Aspect:
             one
             for one in qualities
             if (len(one.statements) > 1 or len(side) < _CROWD / 2)
+            and not (sign > 0 and one.words.partition(" ")[0] in wording.NEVER_PRAISE)
             # Not "the crispy duck is crispy".
             and set(terms_of(self.name)).isdisjoint(terms_of(one.words))
             and one.is_sayable(sense_of(f"{one.words} {self.name}") in self.senses)

@@ -40,6 +40,9 @@ BLAND_BLAME = frozenset(PRINTABLE_BLAME) | word_set("""terrible horrible awful w
 dreadful horrendous meh subpar underwhelming unimpressive lackluster forgettable pathetic useless worthless garbage
 trash junk overrated gross disgusting nasty not_good not_great not_nice poorly badly ridiculous stupid dumb lame
 unacceptable wrong off unremarkable blah negative horrid""")
+# The opinion model now and then takes these for praise.
+NEVER_PRAISE = word_set("""prone susceptible vulnerable liable limited lacking overpriced flimsy faulty defective
+unreliable inconsistent unstable""")
 # Said of the reviewer, whatever the grammar.
 FEELINGS = word_set("""happy pleased satisfied impressed glad thrilled amazed surprised excited disappointed unhappy sad
 upset annoyed frustrated bored tired hooked addicted obsessed full stuffed lucky sorry content delighted blown sold
@@ -68,13 +71,12 @@ ITEM_PRONOUNS = word_set("it it's its they they're this these")
 # Nouns that stand for the item, or for nothing in particular.
 STAND_INS = word_set("thing product item unit purchase one stuff buy guy baby piece model version device gadget gem")
 STAND_INS |= word_set("invention contraption gizmo title pair")
-NO_ASPECTS = word_set("""mix mixture combination
-everything anything something nothing time day night evening review star rating way job lot bit
+NO_ASPECTS = word_set("""everything anything something nothing time day night evening review star rating way job lot bit
 part side point reason idea choice option addition people person friend family wife husband son daughter kid rest end
 deal touch surprise plus bonus find year week month hour minute kind type sort experience visit trip money order thanks
 result problem issue complaint fact matter moment start work example amount memory bottom area condition company
 brand gift present job love fun one use need change difference alternative replacement upgrade improvement take
-genre combination benefit situation potential investment purpose name""")
+genre mix mixture combination benefit situation potential investment purpose name""")
 NO_ASPECTS |= word_set("small medium large petite xs xxs xl")
 # "At this price" does not say what the item is.
 PROPERTIES = word_set(
