@@ -118,8 +118,10 @@ class AbaeRecipe(Recipe):
             raise JustirecError(f"{len(sentences)} sentences of {size} words are too little for {aspects} aspects")
         fewest = int(np.clip(size // 100_000, 1, 10))
         words, learned = WordVectors.learn(sentences, fewest, _MOST_WORDS, _WINDOW, schedule.seed)
-        vectors = torch.from_numpy(learned)
-        centres = KMeans(aspects, n_init=4, random_state=schedule.seed).fit(learned).cluster_centers_
+        # All words lie along the first direction, and the aspects would too.
+        learned[:, 0] = 0
+        vectors = F.normalize(torch.from_numpy(learned))
+        centres = KMeans(aspects, n_init=4, random_state=schedule.seed).fit(vectors.numpy()).cluster_centers_
         recipe = cls(words, F.pad(vectors, (0, 0, 1, 0)), F.normalize(torch.from_numpy(centres)), schedule)
         return recipe, pa.table({"ids": list(filter(None, recipe.build().encode(sentences)))})
 
