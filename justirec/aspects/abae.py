@@ -28,7 +28,7 @@ ASPECTS, TOP_WORDS = 15, 100
 SCHEDULE = Schedule(epochs=20, batch_size=50, learning_rate=1e-3, weight_decay=0, anneal=False, example_budget=750_000)
 
 _MOST_WORDS, _LONGEST_SENTENCE, _NEGATIVES, _ORTHOGONALITY = 9_000, 50, 20, 0.1
-_WINDOW = 10
+_WINDOW, _EMPHASIS = 10, 1
 _WORD = re.compile(r"[^\W\d_]{2,}(?:['’]\w+)?")
 
 
@@ -117,7 +117,7 @@ class AbaeRecipe(Recipe):
         if len({word for words in sentences for word in words}) < 2 * aspects or len(sentences) < 100:
             raise JustirecError(f"{len(sentences)} sentences of {size} words are too little for {aspects} aspects")
         fewest = int(np.clip(size // 100_000, 1, 10))
-        words, learned = WordVectors.learn(sentences, fewest, _MOST_WORDS, _WINDOW, schedule.seed)
+        words, learned = WordVectors.learn(sentences, fewest, _MOST_WORDS, _WINDOW, _EMPHASIS, schedule.seed)
         # All words lie along the first direction, and the aspects would too.
         learned[:, 0] = 0
         vectors = F.normalize(torch.from_numpy(learned))

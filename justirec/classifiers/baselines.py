@@ -22,7 +22,7 @@ from justirec.text.word_vectors import WordVectors
 
 _SMALL_SCHEDULE = Schedule(epochs=15, batch_size=32, learning_rate=1e-3)
 _WIDTH, _DROPOUT = 100, 0.5
-_FEWEST_USES, _MOST_WORDS, _WINDOW = 5, 50_000, 2
+_FEWEST_USES, _MOST_WORDS, _WINDOW, _EMPHASIS = 5, 50_000, 2, 0.5
 _TOKEN = re.compile(r"\w+(?:'\w+)?|\S")
 
 
@@ -42,7 +42,7 @@ class Study:
     def vectors(self) -> tuple[dict[str, int], Tensor]:
         """The labelled words' ids and vectors. Row 0 is padding."""
         learned = WordVectors.learn(
-            _tokens(self.reviews), min(_FEWEST_USES, len(self.reviews)), _MOST_WORDS, _WINDOW, 0
+            _tokens(self.reviews), min(_FEWEST_USES, len(self.reviews)), _MOST_WORDS, _WINDOW, _EMPHASIS, 0
         )
         texts = [text for table in (self.train, self.dev, self.test) for text in table["text"].to_pylist()]
         words = sorted({word for tokens in _tokens(texts) for word in tokens})

@@ -1,6 +1,6 @@
 """Word vectors from the user's own reviews: the SVD of words' positive mutual information with their neighbours.
 
-That is the matrix which word2vec factors implicitly, with the settings of Levy, Goldberg and Dagan 2015.
+That is the matrix which word2vec factors implicitly (Levy, Goldberg and Dagan 2015).
 """
 
 from collections import Counter
@@ -24,14 +24,17 @@ class WordVectors(NamedTuple):
     vectors: np.ndarray
 
     @classmethod
-    def learn(cls, texts: Sequence[Sequence[str]], min_count: int, most_words: int, window: int, seed: int) -> Self:
+    def learn(
+        cls, texts: Sequence[Sequence[str]], min_count: int, most_words: int, window: int, emphasis: float, seed: int
+    ) -> Self:
+        """`emphasis` is the power of the singular values: at 1 broad topics count most, and at 0.5 finer senses too."""
         from sklearn.preprocessing import normalize
         from sklearn.utils.extmath import randomized_svd
 
         counts = Counter(chain.from_iterable(texts))
         words = [word for word, count in counts.most_common(most_words) if count >= min_count]
         left, strengths, _ = randomized_svd(_association(_together(texts, words, window)), WIDTH, random_state=seed)
-        vectors = normalize(left * np.sqrt(strengths)).astype(np.float32)
+        vectors = normalize(left * strengths**emphasis).astype(np.float32)
         return cls(words, np.pad(vectors, ((0, 0), (0, WIDTH - vectors.shape[1]))))
 
     def of(self, words: Sequence[str]) -> np.ndarray:
