@@ -8,7 +8,7 @@ from justirec.generators.generator import Prompts
 from justirec.generators.ref2seq import Ref2Seq, names
 
 # How many times over the user's effect on each word's logit is added.
-_CONTRAST = 2.5
+_CONTRAST = 0.5
 # An aspect's worth falls with this power of its rank in the item's profile, and each place down the beam has this cost.
 _RANK_POWER, _PLACE_COST = 0.7, 0.03
 
