@@ -29,7 +29,7 @@ class _Index:
     def __init__(self, table: pa.Table, keys: pa.ChunkedArray) -> None:
         """`keys` has one for each row."""
         coded = pc.dictionary_encode(keys).combine_chunks()
-        ranks = np.append(pc.rank(coded.dictionary).to_numpy() - 1, len(coded.dictionary)).astype(np.int32)
+        ranks = np.append(pc.rank(coded.dictionary).to_numpy().astype(int) - 1, len(coded.dictionary)).astype(np.int32)
         numbers = ranks[coded.indices.fill_null(len(coded.dictionary)).to_numpy()]
         self.table, self.values = table, coded.dictionary.sort()
         self.order = np.argsort(numbers, kind="stable").astype(np.min_scalar_type(len(numbers)))
