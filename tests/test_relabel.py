@@ -113,9 +113,9 @@ def test_old_labels_stand_until_the_swap_and_whoever_comes_next_finishes_it(run,
     assert rows(run, "justifications") == before
     assert Justifier.load(run).justify("u001", ["cafe01"])[0].text
 
-    moves = iter([move, move, interrupted])
+    moves = iter([move, move])
     with monkeypatch.context() as patch, pytest.raises(OSError, match="interrupted"):
-        patch.setattr(Location, "move_to", lambda *files: next(moves)(*files))
+        patch.setattr(Location, "move_to", lambda *files: next(moves, interrupted)(*files))
         cli("relabel", run, "--threshold", 0.8)
     assert Justifier.load(run).justify("u001", ["cafe01"])[0].text
     cli("relabel", run, "--threshold", 0.8)
