@@ -207,3 +207,13 @@ def test_highlights_name_a_thing_once(here):
     ]
     here.label([{"item_id": "pub", "user_id": f"u{at}", "text": f"Visit {at}.\n{said[at % 4]}"} for at in range(12)])
     assert sorted(one.aspect.split()[0] for one in here.justifier().highlights("pub").pros) == ["beer", "deep"]
+
+
+def test_an_answer_does_not_depend_on_the_requests_before_it(shop):
+    requests = [{}, {"max_chars": 35}, {"avoid": ["cocktail", "room"]}, {"aspect": "breakfast"}, {}]
+    alone = [shop.justifier().justify(None, ["inn"], **options) for options in requests]
+    assert len({answer.text for (answer,) in alone}) > 1
+    justifier = shop.justifier()
+    for options, expected in zip(requests, alone, strict=True):
+        assert (answers := justifier.justify(None, ["inn"], **options)) == expected
+        answers[0].evidence.clear()

@@ -1,7 +1,7 @@
 """One version of a run, read by key. It holds the background and a bounded cache: nothing that grows with the run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from tempfile import TemporaryDirectory
 
@@ -16,6 +16,7 @@ from justirec.labelling.passes import InPlace
 from justirec.points.echoes import terms_of
 from justirec.points.point import ItemPoints, Point, citations
 from justirec.points.ranking import Rated, rated, telling
+from justirec.results import Highlight
 from justirec.store import schemas
 from justirec.store.blocks import Blocks
 from justirec.store.keyed import KeyedFile, bucket_name
@@ -34,6 +35,8 @@ class Item:
     # The best first, and none that is blocked.
     pros: list[Rated]
     complaints: list[Point]
+    # Those composed so far, with their points, by the ids of the two pros that they were begun from.
+    sentences: dict[tuple[int, int], tuple[list[Point], Highlight]] = field(default_factory=dict)
 
     @cached_property
     def cons(self) -> list[Point]:

@@ -30,6 +30,7 @@ _REPEAT_DISCOUNT = 0.7
 _WORTH_TRADING, _BY_MERIT = 0.4, 0.1
 # Of an item with a crowd of reviewers, one person's complaint is no con.
 _CROWD = 30
+_SENTENCES_KEPT = 16
 _BY_COUNT = 0.7
 _FIT_FOR_A_LIST = 0.55
 _A_RANGE = re.compile(" (list|selection|menu)$")
@@ -61,9 +62,8 @@ class Slate:
             return self._why_not(item_id, item, bool(asked)), []
         ranked = sorted(allowed, key=self._place_in_the_slate) if self.sentences else allowed
         lead, because = self._personal(ranked, item) or (ranked[0], None)
-        said = with_others(lead, ranked, self._longest, item.stored.reviewers)
+        said, shown = self._composed(lead, ranked[0], allowed, item)
         points = [lead.point, *(one.point for one in ranked if one is not lead)]
-        shown = _as_one(said, item)
         self.sentences.update([shown.text, lead.point.text])
         self.aspects[sense_of(lead.point.aspect)] += 1
         rest = (one for one in _on_distinct_aspects([*said, *points]) if one not in said)
@@ -75,11 +75,21 @@ class Slate:
             shown.aspect,
             None if lead.point.form == Form.QUOTE else WRITER,
             shown.support,
-            shown.evidence,
+            list(shown.evidence),
             because=self.options.need or because,
             alternatives=[highlight(other, item) for other in others],
         )
         return answer, points
+
+    def _composed(self, lead: Rated, first: Rated, allowed: list[Rated], item: Item) -> tuple[list[Point], Highlight]:
+        """Most requests set no rule, and then an item gives the same few sentences again and again."""
+        kept, key = item.sentences if allowed is item.pros else {}, (id(lead), id(first))
+        if not (found := kept.get(key)):
+            said = with_others(lead, first, allowed, self._longest, item.stored.reviewers)
+            found = said, _as_one(said, item)
+            if len(kept) < _SENTENCES_KEPT:
+                kept[key] = found
+        return found
 
     def rules_out(self, text: str) -> bool:
         return any(falls_under(term, text) or holds_phrase(text, term) for term in self._avoided)

@@ -25,8 +25,8 @@ _MOST_POINTS, _MOST_PREDICATES, _TRIED = 3, 3, 30
 _TOGETHER = 0.85
 
 
-def with_others(lead: Rated, ranked: Sequence[Rated], longest: int, reviewers: int) -> list[Point]:
-    """The lead, then the best point if that is another, then any that makes the sentence more telling."""
+def with_others(lead: Rated, first: Rated, ranked: Sequence[Rated], longest: int, reviewers: int) -> list[Point]:
+    """The lead, then the slate's `first` point if that is another, then any that makes the sentence more telling."""
     if not longest:
         return [lead.point]
 
@@ -35,8 +35,8 @@ def with_others(lead: Rated, ranked: Sequence[Rated], longest: int, reviewers: i
         power = _TOGETHER if len(said) > 1 else 1
         return telling(confirmed**power, shared**power, reviewers) * sum(one.worth for one in said) ** _BY_WORTH
 
-    said = [lead, ranked[0]] if fits_after([lead], ranked[0], longest) else [lead]
-    least_worth = _WORTH_ADDING * min(lead.worth, ranked[0].worth)
+    said = [lead, first] if fits_after([lead], first, longest) else [lead]
+    least_worth = _WORTH_ADDING * min(lead.worth, first.worth)
     worthy = [one for one in ranked[:_TRIED] if one.worth >= least_worth and one.printable >= SAFE]
     while len(said) < _MOST_POINTS:
         is_thin = len(said) == 1 and len(lead.point.text) < _THIN

@@ -16,7 +16,7 @@ from justirec.workflow.session import Session
 from justirec.workflow.stages import ready_to_answer
 
 # No more parts than this are written sooner here than Ray could start.
-_PARTS_IN_PLACE = 5
+_PARTS_IN_PLACE = 10
 
 
 def answer_pairs(where: str, pairs: str, out: str, options: Options, compute: Compute) -> int:
@@ -35,7 +35,7 @@ def write_highlights(where: str, out: str, count: int, compute: Compute) -> int:
         partial(bulk.begin_highlights, count),
         partial(bulk.write_highlights, count),
         compute,
-        10 * _PARTS_IN_PLACE,
+        5 * _PARTS_IN_PLACE,
     )
     return sum(file.count_rows() for file in bulk.out.children() if file.name.startswith("part-"))
 
