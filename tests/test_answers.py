@@ -215,5 +215,6 @@ def test_an_answer_does_not_depend_on_the_requests_before_it(shop):
     assert len({answer.text for (answer,) in alone}) > 1
     justifier = shop.justifier()
     for options, expected in zip(requests, alone, strict=True):
-        assert (answers := justifier.justify(None, ["inn"], **options)) == expected
+        answers = justifier.justify(None, ["inn"], **options)
+        assert answers == expected
         answers[0].evidence.clear()
