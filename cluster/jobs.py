@@ -21,6 +21,8 @@ from justirec.errors import JustirecError
 FOLDER, CONFIG = "JUSTIREC_FOLDER", "JUSTIREC_CONFIG"
 _ENTRY = ["exec", "python", "-m", "justirec.cli.entrypoint"]
 _SECONDS_FOR_A_REPLY = 10
+# A job that has run for a minute is asked after about once a second.
+_AGE_TO_PAUSE = 60
 _RAYS_OWN_LINES = re.compile(r"^(.*job_manager\.py:\d+ -- .*|Running entrypoint for job .*)\n", re.MULTILINE)
 
 
@@ -81,16 +83,32 @@ class Jobs:
 
     def follow(self, job: str) -> Any:
         """Prints the job's output until it ends, and gives its last state."""
+        printed = 0
+
+        def show(lines: str) -> None:
+            nonlocal printed
+            printed += len(lines)
+            sys.stdout.write(_RAYS_OWN_LINES.sub("", lines))
+            sys.stdout.flush()
 
         async def relay() -> None:
             async for lines in self.client.tail_job_logs(job):
-                sys.stdout.write(_RAYS_OWN_LINES.sub("", lines))
-                sys.stdout.flush()
+                show(lines)
+
+        async def relay_until_the_end() -> None:
+            # Ray's stream closes some four seconds after the job has ended.
+            relaying, began = asyncio.create_task(relay()), time.monotonic()
+            while not relaying.done() and not self.info(job).status.is_terminal():
+                await asyncio.wait([relaying], timeout=0.1 + (time.monotonic() - began) / _AGE_TO_PAUSE)
+            if relaying.done():
+                relaying.result()
 
         self.info(job)
         with self._asking(job):
-            asyncio.run(relay())
-        return self._ended(job)
+            asyncio.run(relay_until_the_end())
+            info = self._ended(job)
+            show(self.client.get_job_logs(job)[printed:])
+        return info
 
     def stop(self, job: str) -> Any:
         with self._asking(job):
