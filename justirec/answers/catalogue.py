@@ -35,8 +35,8 @@ class Item:
     # The best first, and none that is blocked.
     pros: list[Rated]
     complaints: list[Point]
-    # Those composed so far, with their points, by the ids of the two pros that they were begun from.
-    sentences: dict[tuple[int, int], tuple[list[Point], Highlight]] = field(default_factory=dict)
+    # Its answers so far, with their points, by the ids of the two pros that each was begun from.
+    composed: dict[tuple[int, int], tuple[list[Point], Highlight]] = field(default_factory=dict)
 
     @cached_property
     def cons(self) -> list[Point]:

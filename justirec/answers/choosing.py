@@ -30,9 +30,10 @@ _REPEAT_DISCOUNT = 0.7
 _WORTH_TRADING, _BY_MERIT = 0.4, 0.1
 # Of an item with a crowd of reviewers, one person's complaint is no con.
 _CROWD = 30
-_SENTENCES_KEPT = 16
 _BY_COUNT = 0.7
 _FIT_FOR_A_LIST = 0.55
+# Of each cached item.
+_MOST_COMPOSED = 16
 _A_RANGE = re.compile(" (list|selection|menu)$")
 _REASONS: dict[Code, str] = {
     "unknown_item": "the run has no review of this item",
@@ -83,11 +84,12 @@ class Slate:
 
     def _composed(self, lead: Rated, first: Rated, allowed: list[Rated], item: Item) -> tuple[list[Point], Highlight]:
         """Most requests set no rule, and then an item gives the same few sentences again and again."""
-        kept, key = item.sentences if allowed is item.pros else {}, (id(lead), id(first))
+        kept = item.composed if allowed is item.pros else {}
+        key = id(lead), id(first)
         if not (found := kept.get(key)):
             said = with_others(lead, first, allowed, self._longest, item.stored.reviewers)
             found = said, _as_one(said, item)
-            if len(kept) < _SENTENCES_KEPT:
+            if len(kept) < _MOST_COMPOSED:
                 kept[key] = found
         return found
 
